@@ -1,0 +1,13 @@
+import { defineConfig } from 'vite'
+
+export default defineConfig({
+  logLevel: 'warn',
+  build: {
+    outDir: '../../dist/web',
+    emptyOutDir: true,
+    // One script from loopback: no view then waits for code of its own.
+    chunkSizeWarningLimit: 1500,
+    reportCompressedSize: false,
+    license: { fileName: 'licenses.md' },
+  },
+})
