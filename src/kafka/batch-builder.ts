@@ -1,8 +1,8 @@
-import { crc32c } from '@node-rs/crc32'
 import { ByteCopier } from '../model/byte-copier.ts'
 import type { Compression } from '../model/settings.ts'
 import * as layout from './batch-layout.ts'
 import { compress } from './compression.ts'
+import { crc32c } from './crc32c.ts'
 
 /** What a place of two bytes can count. Every client reads a varint that is longer than it need be. */
 const MOST_RECORDS = 8192
