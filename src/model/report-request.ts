@@ -1,3 +1,4 @@
+import type { Goal } from './goal.ts'
 import type { SettingKey, SettingValue } from './settings.ts'
 
 /** Chooses the points that have one of the listed values in every listed setting. */
@@ -41,4 +42,5 @@ export interface ReportRequest {
   charts: readonly ChartRequest[]
   claims: readonly Claim[]
   paper: Paper | null
+  goal?: Goal
 }

@@ -3,6 +3,7 @@ import { messageOf } from '../model/errors.ts'
 import type { ChartRequest, ClaimTest, ReportRequest, Selection } from '../model/report-request.ts'
 import type { Axis, Scenario } from '../model/scenario.ts'
 import type { SettingKey } from '../model/settings.ts'
+import { goalSchema, resolveGoal } from './goal.ts'
 import { emptyAxis, readSetting, readSettingName } from './setting-values.ts'
 
 type Path = (string | number)[]
@@ -48,6 +49,7 @@ export const reportShape = {
   charts: z.record(z.string(), chart).optional().describe('Charts, by the name of their files'),
   claims: z.array(claim).optional().describe('Statements for the report to test'),
   paper: paper.optional().describe('What a published experiment used, to set beside this run'),
+  goal: goalSchema.optional().describe('What the pipeline must achieve. The report recommends a setting for it'),
 }
 
 type Document = z.output<z.ZodObject<typeof reportShape>>
@@ -64,7 +66,7 @@ const testNames = [...rankTests, ...(Object.keys(marginTests) as (keyof typeof m
 /** It checks names and values, and not whether any point has them, since --set may have changed the sweep. */
 export function resolveReportRequest(
   document: Document,
-  { sweeps }: Pick<Scenario, 'sweeps'>,
+  { sweeps, points }: Pick<Scenario, 'sweeps' | 'points'>,
   refuse: Refuse,
 ): ReportRequest {
   return {
@@ -75,6 +77,7 @@ export function resolveReportRequest(
       test: testOf(one, sweeps.flat(), ['claims', index], refuse),
     })),
     paper: document.paper ?? null,
+    ...(document.goal && { goal: resolveGoal(document.goal, { points }, refuse) }),
   }
 }
 

@@ -1,0 +1,13 @@
+export const costs = ['cpu', 'memory', 'latency'] as const
+export type Cost = (typeof costs)[number]
+
+/** What a pipeline must achieve. At least one of the three demands is set. */
+export interface Goal {
+  p99Ms: number | null
+  /** Samples a second. */
+  rate: number | null
+  /** The most input, in time at the offered rate, that a crash may cause to be read again. */
+  maxReplayMs: number | null
+  /** Decides among the settings that meet the demands. */
+  minimise: Cost
+}
