@@ -10,10 +10,12 @@ export interface Place {
   endpoint: Endpoint
   /** The trial's Kafka, for a store that is fed from a topic. */
   broker: Endpoint
-  /** Of the table or topic: lower-case letters, digits and underscores, at most 48. */
+  /** Of a table: lower-case letters, digits and underscores, at most 48. A topic's may start with the user's prefix. */
   name: string
   table: Table
   partitions: number
+  /** Of its topic, if it has one. Left out, it is the cluster's default. */
+  replicationFactor?: number
 }
 
 /** Puts rows in one place of one store. */

@@ -1,0 +1,31 @@
+import type { Address, Consistency, SaslMechanism } from './endpoint.ts'
+
+export const attachableNames = ['kafka', 'cassandra', 'hbase', 'druid', 'storm'] as const
+export type AttachableName = (typeof attachableNames)[number]
+
+/** One of the user's own clusters, as a file names it. Which keys a service takes is in docs/clusters.md. */
+export interface Attached {
+  /** Kafka's brokers, Cassandra's nodes, HBase's ZooKeeper, Druid's router or Storm's Nimbus. At least one. */
+  address: Address[]
+  tls?: boolean
+  caFile?: string
+  user?: string
+  passwordEnv?: string
+  sasl?: SaslMechanism
+  /** Starts the name of every topic and consumer group. */
+  topicPrefix?: string
+  keyspace?: string
+  dataCenter?: string
+  consistency?: Consistency
+  znode?: string
+  namespace?: string
+  overlord?: Address
+}
+
+/** The services that are the user's own. The rest are started as usual. */
+export type Attach = Partial<Record<AttachableName, Attached>>
+
+/** The environment variables that a process which opens clients must be given. */
+export function secretNamesOf(attach: Attach): string[] {
+  return [...new Set(Object.values(attach).flatMap(({ passwordEnv }) => passwordEnv ?? []))]
+}
