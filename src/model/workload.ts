@@ -1,5 +1,5 @@
 import type { Program } from './program.ts'
-import type { Row, Table } from './row.ts'
+import type { Row, Table, Value } from './row.ts'
 
 /** The settings that change a workload's records. */
 export interface Layout {
@@ -52,6 +52,8 @@ export interface Task {
   name: string
   table: Table
   program: Program
+  /** For a user's program, which never sees the canary: the adapter answers it with a row of these values. */
+  canaryValues?: readonly Value[]
   /** For an engine that runs its own version of the program. */
   options: Readonly<Record<string, unknown>>
 }
