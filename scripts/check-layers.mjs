@@ -3,8 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 
 const layers = [
-  ['cli'],
-  ['sweep', 'report'],
+  ['cli', 'index.ts', 'web'],
+  ['coordinator'],
+  ['sweep', 'flow', 'report'],
   ['trial', 'scenario', 'analysis'],
   ['processors', 'source', 'observer', 'workloads'],
   ['adapter'],
@@ -18,20 +19,22 @@ const root = process.argv[2] ?? 'src'
 const folderOf = (path) => path.split(sep)[0]
 const depthOf = (folder) => layers.findIndex((layer) => layer.includes(folder))
 
-function faultOf(file, specifier) {
+function faultOf(file, specifier, typeOnly) {
   const from = folderOf(file)
   if (kafkaClients.includes(specifier) && from !== 'kafka') return 'only kafka/ may import a Kafka client'
   if (from === 'model' && /^node:(fs|net|http|child_process)/.test(specifier)) return 'model/ does no I/O'
   if (!specifier.startsWith('.')) return undefined
   const to = folderOf(join(dirname(file), specifier))
+  if (from === 'web' && to !== from && !typeOnly) return 'web/ imports only types from other folders'
   return to === from || depthOf(to) > depthOf(from) ? undefined : `${to} is not in a layer below ${from}`
 }
 
 const faults = []
-for (const file of readdirSync(root, { recursive: true }).filter((name) => name.endsWith('.ts'))) {
+for (const file of readdirSync(root, { recursive: true }).filter((name) => /\.tsx?$/.test(name))) {
   if (depthOf(folderOf(file)) < 0) faults.push(`${file}: its folder is in no layer`)
-  for (const [, specifier] of readFileSync(join(root, file), 'utf8').matchAll(/\b(?:from |import[ (])'([^']+)'/g)) {
-    const fault = faultOf(file, specifier)
+  const imports = /\b(import type [^']*?)?(?:from |import[ (])'([^']+)'/g
+  for (const [, typeOnly, specifier] of readFileSync(join(root, file), 'utf8').matchAll(imports)) {
+    const fault = faultOf(file, specifier, typeOnly)
     if (fault) faults.push(`${file} imports ${specifier}: ${fault}`)
   }
 }

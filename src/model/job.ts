@@ -1,6 +1,8 @@
 import type { Endpoint } from './endpoint.ts'
+import type { Flaky } from './flaky.ts'
 import type { Settings } from './settings.ts'
 import type { Place } from './sink.ts'
+import type { Mechanisms } from './trial.ts'
 import type { Task } from './workload.ts'
 
 /** One trial's work for a processor. Every processor reads this same JSON. */
@@ -12,11 +14,22 @@ export interface Job {
   places: readonly Place[]
   task: Task
   settings: Settings
+  /** Makes some writes to the places fail. */
+  flaky: Flaky | null
 }
 
 export interface JobProgress {
   /** By partition, the next offset to read after a restart. */
   committed: number[]
+  /** By partition, the offset after the last record given to the program. */
+  read?: number[]
+  /** By partition, the offset at which this job began, once it knows. */
+  resumedFrom?: number[]
+  /** Records that this job has given to the program more than once. */
+  replayed?: number
+  /** Present values to chart over time, such as a queue's length, by title. */
+  gauges?: Record<string, number>
+  mechanisms?: Mechanisms
   /** Why the job is waiting, if it can tell. */
   stall?: string
   /** Set once the job has ended by itself. */

@@ -1,4 +1,5 @@
 import type { Row, RowId } from './row.ts'
+import type { Probe } from './search.ts'
 import type { Settings } from './settings.ts'
 import type { StoreName } from './sink.ts'
 
@@ -32,6 +33,24 @@ export interface RowCounts {
   dead: number
 }
 
+/** What the adapter's mechanisms did: pressure signals sent, rows copied aside, and switch-overs. */
+export interface Mechanisms {
+  signals: number
+  copies: number
+  replacements: number
+}
+
+/** Times are from the start of the clock. */
+export interface FaultRecord {
+  atMs: number
+  /** When what was killed had been started again, or what was paused went on. */
+  undoneMs: number
+  /** The share of a commit period that had passed. */
+  commitPhase: number
+  /** False if a paced load ended before the pipeline had caught up, so that `recoveryMs` is a lower bound. */
+  caughtUp: boolean
+}
+
 export type Role = 'source' | 'broker' | 'processor' | 'sink' | 'observer'
 
 export interface StoreResult {
@@ -40,9 +59,9 @@ export interface StoreResult {
   rows: RowCounts
 }
 
-/** One line of trials.jsonl. What was not measured is null. Times are null unless the status is `ok`. */
+/** One line of trials.jsonl. What was not measured is null. Times are null unless the status is `ok` or `unchecked`. */
 export interface Trial {
-  /** POINT-REPEAT */
+  /** POINT-REPEAT, and then -STEP in a search. */
   id: string
   point: string
   settings: Settings
@@ -68,6 +87,15 @@ export interface Trial {
   resolutionMs: number | null
   /** The share of a commit period that had passed when the load began. */
   commitPhase: number
+  /** Null with no fault, and for `flaky-sink`, which lasts the whole trial. */
+  fault: FaultRecord | null
+  /** From the fault until latency is back to normal or, with no schedule, until rows appear again. */
+  recoveryMs: number | null
+  /** Records given to the program a second time, in a trial with a fault. */
+  replayed: number | null
+  mechanisms: Mechanisms | null
+  /** Set if the trial is one step of a search. Its `repeat` is then the number of that search. */
+  probe: Probe | null
   cpuSeconds: Record<Role, number | null>
   peakMemoryBytes: Record<Role | 'harness', number | null>
   /** Untimed work: the harness's own, and the wait for the commit phase. Neither includes starting servers. */
@@ -88,6 +116,13 @@ export interface Series {
   worstLatencyMs: (number | null)[]
 }
 
+/** What the processor said of itself over time. Each list is as long as `atMs`. */
+export interface Gauges {
+  atMs: number[]
+  /** By title. "Committed records" is always there. */
+  values: Record<string, (number | null)[]>
+}
+
 /** trials/ID.json */
 export interface TrialDetail {
   /** By store, in a paced load. See model/histogram.ts. */
@@ -96,6 +131,7 @@ export interface TrialDetail {
   /** The first rows that each store gave back, for a reader who wants to see some. */
   firstRows: Partial<Record<StoreName, Row[]>>
   series: Series | null
+  gauges: Gauges | null
   /** Times are from the start of the clock, so those of the set-up are negative. */
   events: { atMs: number; name: string }[]
 }

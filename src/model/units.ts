@@ -5,6 +5,8 @@ export interface Quantity {
   /** What each unit is worth. The empty unit, if present, allows a bare number. */
   units: Readonly<Record<string, number>>
   example: string
+  /** Whether a bare number may have decimals. */
+  isFractional?: true
   format(value: number): string
 }
 
@@ -19,6 +21,14 @@ export const duration: Quantity = {
 }
 export const bytes: Quantity = { units: { '': 1, ...byteUnits }, example: '32kB or 512MB', format: formatBytes }
 export const count: Quantity = { units: { '': 1 }, example: '4', format: formatCount }
+export const percent: Quantity = { units: { '%': 1 }, example: '5%', format: (value) => `${value}%` }
+/** Held in thousandths of a core. */
+export const cores: Quantity = {
+  units: { '': 1000, m: 1 },
+  example: '2, 0.5 or 500m',
+  isFractional: true,
+  format: (millicores) => String(millicores / 1000),
+}
 export const offsets: Quantity = {
   units: {
     '': 1,
@@ -29,9 +39,9 @@ export const offsets: Quantity = {
 }
 
 /** Reads a whole amount. Units may be in any letter case. */
-export function parseAmount(written: string | number, { units, example }: Quantity): number {
+export function parseAmount(written: string | number, { units, example, isFractional }: Quantity): number {
   const text = String(written).trim()
-  const match = /^(\d+(?:[_ ]\d{3})*(?:\.\d+)?(?:e\d+)?|\.\d+)\s*([a-z]*)$/i.exec(text)
+  const match = /^(\d+(?:[_ ]\d{3})*(?:\.\d+)?(?:e\d+)?|\.\d+)\s*([a-z%]*)$/i.exec(text)
   if (!match) {
     const hint = text.includes(',') ? ' Leave out the comma: it could mark decimals, thousands or a list.' : ''
     throw new InputError(`"${text}" is not an amount such as ${example}.${hint}`)
@@ -49,7 +59,8 @@ export function parseAmount(written: string | number, { units, example }: Quanti
   // This is what is left of 10,050 when the comma has made a list of it.
   if (/^0\d/.test(digits)) throw new InputError(`"${text}" starts with 0. Write thousands with no comma.`)
   const amount = Number(digits.replace(/[_ ]/g, '')) * worth
-  if (unit === '' && !Number.isInteger(amount)) throw new InputError(`"${text}" is not a whole number.`)
+  if (unit === '' && !isFractional && !Number.isInteger(amount))
+    throw new InputError(`"${text}" is not a whole number.`)
   return Math.round(amount)
 }
 

@@ -2,11 +2,19 @@ import { mkdir, open, readFile, rename, truncate, writeFile } from 'node:fs/prom
 import { join } from 'node:path'
 import { InputError, messageOf } from '../model/errors.ts'
 import { RUN_FORMAT_VERSION, type Run, type StoredRun } from '../model/run.ts'
+import { defaultSettings, type Settings, withoutInapplicable } from '../model/settings.ts'
 import type { Trial, TrialDetail } from '../model/trial.ts'
 
 const runFile = (directory: string): string => join(directory, 'run.json')
 const trialsFile = (directory: string): string => join(directory, 'trials.jsonl')
 const detailFile = (directory: string, trialId: string): string => join(directory, 'trials', `${trialId}.json`)
+
+// Keys may be added within a format version. One that a run lacks was at its default, or was not measured.
+const unmeasured = { fault: null, recoveryMs: null, replayed: null, mechanisms: null, probe: null }
+const withDefaults = (settings: Settings): Settings => ({
+  ...withoutInapplicable({ ...defaultSettings, ...settings }),
+  ...settings,
+})
 
 export async function readRun(directory: string): Promise<StoredRun> {
   const text = await readIfPresent(runFile(directory))
@@ -22,14 +30,18 @@ export async function readRun(directory: string): Promise<StoredRun> {
   const trials = lines.flatMap((line, index) =>
     line.trim() ? [parse<Trial>(line, `${trialsFile(directory)}:${index + 1}`, ['id', 'point', 'status'])] : [],
   )
-  return { directory, run, trials }
+  const { scenario } = run
+  for (const holder of [...scenario.points, ...trials]) holder.settings = withDefaults(holder.settings)
+  scenario.fixed = withDefaults(scenario.fixed)
+  return { directory, run, trials: trials.map((trial) => ({ ...unmeasured, ...trial })) }
 }
 
 export async function readTrialDetail(directory: string, trialId: string): Promise<TrialDetail> {
   const file = detailFile(directory, trialId)
   const text = await readIfPresent(file)
   if (!text) throw new InputError(`${file} is missing.`)
-  return parse<TrialDetail>(text.toString(), file, ['events'])
+  const detail = parse<TrialDetail>(text.toString(), file, ['events'])
+  return { ...detail, gauges: detail.gauges ?? null }
 }
 
 /** Replaces run.json in one step, so that a crash leaves the old file or the new one. */

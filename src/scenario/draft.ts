@@ -80,7 +80,7 @@ export function addSettings(
   entry: unknown,
 ): void {
   const where = document.where(path)
-  if (isPlainMap(entry) && /^(load$|native\b)/i.test(word)) {
+  if (isPlainMap(entry) && /^(load$|(load\.)?search$|native\b)/i.test(word)) {
     for (const [inner, value] of Object.entries(entry))
       addSettings(settings, document, [...path, inner], `${word}.${inner}`, value)
     return
@@ -91,9 +91,9 @@ export function addSettings(
     value: typeof value === 'number' && !name.startsWith('native.') ? (document.typed(valuePath) ?? value) : value,
     where: document.where(valuePath),
   })
-  const values = Array.isArray(entry)
-    ? entry.map((value, index) => written(value, [...path, index]))
-    : [written(entry, path)]
+  // One command is itself a list.
+  const isSweep = Array.isArray(entry) && (name !== 'command' || entry.some(Array.isArray))
+  const values = isSweep ? entry.map((value, index) => written(value, [...path, index])) : [written(entry, path)]
   if (values.length === 0) throw new InputError(`${where} "${name}" has no values.`)
   settings.set(name, values)
 }

@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { type Declaration, declarations } from '../model/settings.ts'
 import { generalSchema } from './general-keys.ts'
-import { nativeTargets } from './setting-values.ts'
+import { loadSettings, nativeTargets } from './setting-values.ts'
 
 type Schema = Record<string, unknown>
 
 function valueSchema({ form }: Declaration): Schema {
+  if ('command' in form) return { type: 'array', minItems: 1, items: { type: ['string', 'number'] } }
   if ('quantity' in form) {
     const units = Object.keys(form.quantity.units)
     const types = units.includes('') ? ['string', 'number'] : 'string'
@@ -29,7 +30,12 @@ export function scenarioJsonSchema(): Schema {
       { description: declaration.meaning, anyOf: oneOrMany(valueSchema(declaration)) },
     ]),
   )
-  settings.load?.anyOf.push(strictObject({ rate: settings.rate, duration: settings.duration }))
+  settings.load?.anyOf.push(
+    strictObject({
+      ...Object.fromEntries(loadSettings.map((name) => [name, settings[name]])),
+      search: strictObject({ p99: settings['search.p99'], from: settings['search.from'] }),
+    }),
+  )
   const nativeValue = { anyOf: oneOrMany({ type: ['string', 'number', 'boolean'] }) }
   const native = strictObject(
     Object.fromEntries(nativeTargets.map((server) => [server, { type: 'object', additionalProperties: nativeValue }])),

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { InputError } from '../model/errors.ts'
 import type { Axis, Point } from '../model/scenario.ts'
-import { type Declaration, declarations, type Settings, storesOf } from '../model/settings.ts'
+import { defaultSettings, type SettingKey, type Settings, withoutInapplicable } from '../model/settings.ts'
 import { formatCount } from '../model/units.ts'
 
 export const MOST_POINTS = 10_000
@@ -28,22 +28,10 @@ export function pointsOf(fixed: Settings, sweeps: readonly Axis[][]): Point[] {
   return [...points.values()]
 }
 
-function withoutInapplicable(settings: Settings): Settings {
-  const servers = ['kafka', settings.processor, ...storesOf(settings)]
-  const applies = (key: string): boolean => {
-    if (key.startsWith('native.')) return servers.includes(key.split('.')[1] ?? '')
-    const declaration: Declaration | undefined = Object.values(declarations).find((candidate) => candidate.key === key)
-    return declaration?.appliesTo?.(settings) ?? true
-  }
-  return {
-    ...settings,
-    ...Object.fromEntries(Object.keys(settings).flatMap((key) => (applies(key) ? [] : [[key, null]]))),
-  }
-}
-
+/** Defaults are left out, so that a new setting changes no id. */
 function pointId(settings: Settings): string {
   const given = Object.entries(settings).flatMap(([key, value]) =>
-    value === null ? [] : [JSON.stringify([key, value])],
+    value === null || value === defaultSettings[key as SettingKey] ? [] : [JSON.stringify([key, value])],
   )
   return createHash('sha256').update(given.sort().join()).digest('hex').slice(0, 10)
 }

@@ -9,6 +9,8 @@ import { parseAmount } from '../model/units.ts'
 export type AxisValue = Axis['values'][number]
 
 export const settingNames = Object.keys(declarations) as SettingName[]
+/** Those that may also be written inside `load`. */
+export const loadSettings: SettingName[] = ['rate', 'duration', 'shape', 'peakRate', 'shapePeriod', 'leadIn']
 /** The servers that have settings of their own. */
 export const nativeTargets: string[] = [...storeNames, ...processorNames.filter((name) => name !== 'adapter')]
 
@@ -36,13 +38,14 @@ export function emptyAxis(name: string): Axis {
 
 /** Reads one value of a setting, such as `500ms`. Throws an `InputError` that says why, but not where. */
 export function readSetting(name: string, written: unknown): AxisValue {
+  if (name === 'command') return readCommand(written)
   if (typeof written !== 'string' && typeof written !== 'number' && typeof written !== 'boolean') {
     throw new InputError(
       written === null || written === undefined ? 'it has no value.' : 'a single value belongs here.',
     )
   }
   const declaration: Declaration | undefined = declarations[name as SettingName]
-  if (!declaration) return { value: written, label: String(written) }
+  if (!declaration || 'command' in declaration.form) return { value: written, label: String(written) }
   const { form } = declaration
   const text = String(written).trim()
   if ('choices' in form) {
@@ -58,6 +61,13 @@ export function readSetting(name: string, written: unknown): AxisValue {
   const [, digits, unit = ''] = /^(.*[\d.])\s*([a-z]*)$/i.exec(text) ?? []
   const spelt = unit && matchSpelling(unit, Object.keys(quantity.units))
   return { value, label: spelt ? `${digits} ${spelt}` : quantity.format(value) }
+}
+
+function readCommand(written: unknown): AxisValue {
+  if (!Array.isArray(written) || written.length === 0 || written.some((word) => typeof word === 'object')) {
+    throw new InputError('a command is a list, such as [awk, -f, mine.awk].')
+  }
+  return { value: JSON.stringify(written.map(String)), label: written.join(' ') }
 }
 
 function readChoice(text: string, { choices, joinable }: { choices: readonly string[]; joinable?: true }): string {

@@ -2,7 +2,7 @@ import type { PreparedInput } from '../inputs/prepared-input.ts'
 import type { RecordReader } from '../inputs/record-reader.ts'
 import type { Producer } from '../kafka/producer.ts'
 import { DurationHistogram } from '../model/histogram.ts'
-import { cutOffAfterMs, dueAfterMs, type Load } from '../model/load.ts'
+import { cutOffAfterMs, dueAfterMs, type Load, type Pace, paceOf } from '../model/load.ts'
 import { nowMs } from '../model/time.ts'
 
 type Pause = 'early' | 'empty' | 'done'
@@ -16,16 +16,19 @@ export class Pacer {
   rows = 0
   /** Whether the reader is at a record that was not yet due. */
   private isHolding = false
+  private readonly pace: Pace | null
 
   constructor(
     private readonly reader: RecordReader,
     private readonly producer: Producer,
     private readonly input: PreparedInput,
     private readonly load: Load,
-  ) {}
+  ) {
+    this.pace = paceOf(load)
+  }
 
   get nextDueMs(): number {
-    return this.startMs + (this.load.rate ? dueAfterMs(this.reader.due, this.load.rate) : 0)
+    return this.startMs + (this.pace ? dueAfterMs(this.reader.due, this.pace) : 0)
   }
 
   /** Goes on until the next record is `early`, the reader is `empty`, or the load is `done`. */
@@ -59,13 +62,13 @@ export class Pacer {
   }
 
   private endsWithRow(): boolean {
-    const { reader, input } = this
-    const { rate, samples } = this.load
+    const { reader, input, pace } = this
+    const { samples } = this.load
     this.rows += reader.rows
-    if (rate) {
+    if (pace) {
       // A row's latency starts from the records that complete it, so those are the ones measured.
       this.lateness.record(nowMs() - this.nextDueMs)
-      if (nowMs() - this.startMs > cutOffAfterMs(samples, rate)) return true
+      if (nowMs() - this.startMs > cutOffAfterMs(samples, pace)) return true
     }
     // Several records may be due at a lap's last sample, and all belong to that lap.
     return reader.due >= samples && (reader.due % input.samples !== 0 || this.records % input.records === 0)

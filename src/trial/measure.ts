@@ -1,15 +1,13 @@
 import type { PreparedInput } from '../inputs/prepared-input.ts'
-import { createTopic, deleteTopic } from '../kafka/admin.ts'
 import { DeadlineError, ProcessDied } from '../model/errors.ts'
 import type { Load } from '../model/load.ts'
 import type { Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
-import type { Place } from '../model/sink.ts'
-import { nowMs, unlessAborted } from '../model/time.ts'
+import { nowMs } from '../model/time.ts'
 import type { Workload } from '../model/workload.ts'
 import type { Audit } from '../observer/observer.ts'
-import { loadSink } from '../sinks/sinks.ts'
 import type { Sent } from '../source/send-load.ts'
+import { createPlaces, removePlaces } from './places.ts'
 import type { Stage } from './rig.ts'
 import { Supervisor } from './supervisor.ts'
 import { UsageMeter, type Usages } from './usage-meter.ts'
@@ -46,17 +44,6 @@ export interface Measurement {
 }
 
 export type Mark = (event: string) => void
-
-export function placesOf({ name, settings, workload }: TrialPlan, { broker, stores }: Stage): Place[] {
-  return stores.map(({ kind, server }) => ({
-    kind,
-    endpoint: server.endpoint,
-    broker: broker.endpoint,
-    name: `${name}_${kind}`,
-    table: workload.task.table,
-    partitions: settings.partitions,
-  }))
-}
 
 /** One trial, from an empty topic to the audit of its rows. `tidy` must follow, however this ends. */
 export async function measure(plan: TrialPlan, stage: Stage, mark: Mark, signal: AbortSignal): Promise<Measurement> {
@@ -123,16 +110,14 @@ export async function measure(plan: TrialPlan, stage: Stage, mark: Mark, signal:
 }
 
 async function startPipeline(plan: TrialPlan, stage: Stage, signal: AbortSignal): Promise<Measurement['effective']> {
-  const { name, settings, workload } = plan
+  const { settings, workload } = plan
   const { partitions, acks, compression, kafkaBufferBytes } = settings
   const broker = stage.broker.endpoint
-  const places = placesOf(plan, stage)
-  await unlessAborted(createTopic(broker, name, partitions, signal), signal)
-  for (const place of places) await (await loadSink(place.kind)).create(place, signal)
+  const { topic, group, places } = await createPlaces(plan, stage, signal)
   const canary = Buffer.from(workload.canary).toString('base64')
   const sourceOptions = {
     broker,
-    topic: name,
+    topic,
     partitions,
     rate: plan.load.rate,
     acks,
@@ -141,9 +126,9 @@ async function startPipeline(plan: TrialPlan, stage: Stage, signal: AbortSignal)
     canary,
   }
   const source = await stage.source.channel.call('open', sourceOptions, signal)
-  const job = { broker, topic: name, group: name, places, task: workload.task, settings }
+  const job = { broker, topic, group, places, task: workload.task, settings, flaky: null }
   const processor = await stage.host.channel.call('start', job, signal, START_TIMEOUT_MS)
-  await stage.observer.channel.call('watch', places, signal)
+  await stage.observer.channel.call('watch', [...places], signal)
   return { source, processor }
 }
 
@@ -156,6 +141,5 @@ export async function tidy(plan: TrialPlan, stage: Stage, signal: AbortSignal): 
   ])
   // A dead process has stopped, and is no reason to throw away a warm broker and stores.
   for (const stop of stops) if (stop.status === 'rejected' && !(stop.reason instanceof ProcessDied)) throw stop.reason
-  const drops = placesOf(plan, stage).map(async (place) => (await loadSink(place.kind)).drop(place, signal))
-  await unlessAborted(Promise.all([...drops, deleteTopic(stage.broker.endpoint, plan.name)]), signal)
+  await removePlaces(plan, stage, signal)
 }

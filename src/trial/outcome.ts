@@ -13,6 +13,7 @@ export interface Outcome {
   detail: Omit<TrialDetail, 'events'>
 }
 
+const undisturbed = { fault: null, recoveryMs: null, replayed: null, mechanisms: null, probe: null }
 const tenths = (ms: number): number => Math.round(ms * 10) / 10
 
 export function outcomeOfError(error: unknown): Outcome {
@@ -28,9 +29,10 @@ export function outcomeOfError(error: unknown): Outcome {
       warnings: [],
       latenessMs: null,
       resolutionMs: null,
+      ...undisturbed,
       ...noUsage(),
     },
-    detail: { latencyHistograms: {}, badRows: {}, firstRows: {}, series: null },
+    detail: { latencyHistograms: {}, badRows: {}, firstRows: {}, series: null, gauges: null },
   }
 }
 
@@ -69,6 +71,7 @@ export function outcomeOf(plan: TrialPlan, measurement: Measurement): Outcome {
       rate: { offered: rate, achieved: Math.round(achieved) },
       latenessMs: sent.latenessMs,
       resolutionMs: tenths(resolutionMs),
+      ...undisturbed,
       ...usages,
     },
     detail: {
@@ -76,6 +79,7 @@ export function outcomeOf(plan: TrialPlan, measurement: Measurement): Outcome {
       badRows: byStore(audit.verdicts.map(({ badRows }) => badRows)),
       firstRows: byStore(audit.verdicts.map(({ firstRows }) => firstRows)),
       series: seriesOf(measurement),
+      gauges: null,
     },
   }
 }
