@@ -23,6 +23,8 @@ export interface Sent {
   startMs: number
   handedOverMs: number
   acknowledgedMs: number
+  /** The time spent waiting for Kafka to acknowledge, which tells a slow broker from a slow source. */
+  blockedMs: number
   samples: number
   records: number
   rows: number
@@ -40,6 +42,7 @@ export async function sendLoad(producer: Producer, input: PreparedInput, load: L
   const bufferBytes = bufferBytesFor(load.rate)
   const pacer = new Pacer(reader, producer, input, load)
   let flushedMs = pacer.startMs
+  let blockedMs = 0
   for (let pause = pacer.handOver(); pause !== 'done'; pause = pacer.handOver()) {
     if (pause === 'early' || nowMs() - flushedMs >= TICK_MS) {
       producer.flush()
@@ -49,7 +52,9 @@ export async function sendLoad(producer: Producer, input: PreparedInput, load: L
       await new Promise((resolve) => setTimeout(resolve, Math.max(TICK_MS, pacer.nextDueMs - nowMs())))
       continue
     }
+    const blockedAtMs = nowMs()
     await producer.until(() => producer.queuedBytes < bufferBytes)
+    blockedMs += nowMs() - blockedAtMs
     // Lets acknowledgements in, so that the broker always has a request to work on.
     await new Promise(setImmediate)
     reader.refill()
@@ -62,6 +67,7 @@ export async function sendLoad(producer: Producer, input: PreparedInput, load: L
     startMs,
     handedOverMs,
     acknowledgedMs,
+    blockedMs: blockedMs + acknowledgedMs - handedOverMs,
     samples,
     records,
     rows,
