@@ -25,7 +25,7 @@ export function parseRowLine(line: string, partition: number, table: Table): Row
   return { partition, seq: parseNumber(seq, 'seq', 'integer'), values }
 }
 
-function parseNumber(cell: string, column: string, type: 'integer' | 'double'): number {
+export function parseNumber(cell: string, column: string, type: 'integer' | 'double'): number {
   const value = cell.trim() === '' ? Number.NaN : Number(cell)
   if (type === 'integer' ? Number.isSafeInteger(value) : Number.isFinite(value)) return value
   throw new Error(`a row's ${column} is "${cell}", which is not ${type === 'integer' ? 'an integer' : 'a number'}`)
