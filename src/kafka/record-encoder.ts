@@ -30,11 +30,11 @@ export function encodeRecords(values: readonly Uint8Array[], key: Uint8Array = n
 }
 
 // Kafka's varints are zigzag: n is written as 2n, and -1 as 1.
-function varintBytes(zigzag: number): number {
+export function varintBytes(zigzag: number): number {
   return zigzag < 0x80 ? 1 : zigzag < 0x4000 ? 2 : zigzag < 0x20_0000 ? 3 : zigzag < 0x1000_0000 ? 4 : 5
 }
 
-function writeVarint(buffer: Buffer, start: number, zigzag: number): number {
+export function writeVarint(buffer: Buffer, start: number, zigzag: number): number {
   let at = start
   let rest = zigzag
   for (; rest > 0x7f; rest >>>= 7) buffer[at++] = (rest & 0x7f) | 0x80
