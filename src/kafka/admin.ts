@@ -1,29 +1,32 @@
-import kafkajs, { type Admin } from 'kafkajs'
+import kafkajs, { type Admin, type ITopicConfig } from 'kafkajs'
 import type { Endpoint } from '../model/endpoint.ts'
 import { retry } from '../model/time.ts'
+import { persistently, refusalOf, withAdmin } from './admin-client.ts'
 
-/** Connects for one piece of work only, since an idle kafkajs client burns CPU that a trial would count. */
-async function withAdmin<T>({ host, port }: Endpoint, work: (admin: Admin) => Promise<T>): Promise<T> {
-  const admin = new kafkajs.Kafka({
-    clientId: 'kappabench-admin',
-    brokers: [`${host}:${port}`],
-    logLevel: kafkajs.logLevel.NOTHING,
-    connectionTimeout: 10_000,
-    retry: { retries: 0 },
-  }).admin()
-  try {
-    await admin.connect()
-    // The client knows no broker until something makes it ask.
-    await admin.describeCluster()
-    return await work(admin)
-  } finally {
-    await admin.disconnect()
-  }
+/** What is left out is the cluster's default. */
+export interface TopicOptions {
+  replicationFactor?: number | undefined
+  /** Under Kafka's own names. */
+  settings?: Readonly<Record<string, string>>
 }
 
 /** The first request about any group makes the broker create its offsets topic, which no trial should wait for. */
-export async function checkGroupCoordinator(broker: Endpoint): Promise<void> {
-  await withAdmin(broker, (admin) => admin.fetchOffsets({ groupId: 'kappabench-readiness' }))
+export async function checkGroupCoordinator(broker: Endpoint, groupId = 'kappabench-readiness'): Promise<void> {
+  await persistently(broker, 'Kafka had no group coordinator', (admin) => admin.fetchOffsets({ groupId }))
+}
+
+function topicConfig(
+  topic: string,
+  numPartitions: number,
+  { replicationFactor, settings }: TopicOptions,
+): ITopicConfig {
+  const configEntries = Object.entries(settings ?? {}).map(([name, value]) => ({ name, value }))
+  return { topic, numPartitions, replicationFactor, configEntries }
+}
+
+async function partitionsOnceLed(admin: Admin, topic: string, signal: AbortSignal): Promise<number> {
+  const failure = `The topic ${topic} had no leader`
+  return (await retry(() => admin.fetchTopicOffsets(topic), { ms: 25_000, pauseMs: 5, failure, signal })).length
 }
 
 /** Resolves once every partition has a leader that answers. */
@@ -32,36 +35,106 @@ export async function createTopic(
   topic: string,
   partitions: number,
   signal: AbortSignal,
+  options: TopicOptions = {},
 ): Promise<void> {
-  await withAdmin(broker, async (admin) => {
-    const topics = [{ topic, numPartitions: partitions }]
-    if (!(await admin.createTopics({ topics, waitForLeaders: false })))
-      throw new Error(`The topic ${topic} already exists.`)
-    const failure = `The topic ${topic} had no leader`
-    await retry(() => admin.fetchTopicOffsets(topic), { ms: 60_000, pauseMs: 5, failure, signal })
-  })
+  const topics = [topicConfig(topic, partitions, options)]
+  let attempts = 0
+  const create = async (admin: Admin): Promise<boolean> => {
+    // An attempt whose answer was lost may have made it.
+    const isOurs = attempts++ > 0
+    if (!(await admin.createTopics({ topics, waitForLeaders: false })) && !isOurs) return false
+    await partitionsOnceLed(admin, topic, signal)
+    return true
+  }
+  if (!(await persistently(broker, `Kafka did not create the topic ${topic}`, create, signal)))
+    throw new Error(`The topic ${topic} already exists.`)
 }
+
+/** Creates the topic if it is missing, and gives the number of partitions that it really has. */
+export function ensureTopic(broker: Endpoint, topic: string, partitions: number, signal: AbortSignal): Promise<number> {
+  const ensure = async (admin: Admin): Promise<number> => {
+    // A user who may not create topics can still use one that exists.
+    if (!(await admin.listTopics()).includes(topic))
+      await admin.createTopics({ topics: [topicConfig(topic, partitions, {})], waitForLeaders: false })
+    return partitionsOnceLed(admin, topic, signal)
+  }
+  return persistently(broker, `Kafka did not create the topic ${topic}`, ensure, signal)
+}
+
+/** Rejects with the cluster's reason if it would refuse this topic. It creates nothing. */
+export async function rehearseTopic(broker: Endpoint, topic: string, options: TopicOptions): Promise<void> {
+  const topics = [topicConfig(topic, 1, options)]
+  await withAdmin(broker, (admin) => admin.createTopics({ topics, validateOnly: true, waitForLeaders: false }))
+}
+
+export function listTopics(broker: Endpoint): Promise<string[]> {
+  return persistently(broker, 'Kafka did not list its topics', (admin) => admin.listTopics())
+}
+
+const unlessRefusedAs =
+  (refusal: string) =>
+  (error: unknown): void => {
+    if (refusalOf(error) !== refusal) throw error
+  }
 
 /** Does nothing if the topic is gone. */
 export async function deleteTopic(broker: Endpoint, topic: string): Promise<void> {
-  await withAdmin(broker, async (admin) => {
-    if ((await admin.listTopics()).includes(topic)) await admin.deleteTopics({ topics: [topic] })
+  // A broker's list of topics may lag, so the controller is asked whatever it says.
+  const remove = (admin: Admin): Promise<void> =>
+    admin.deleteTopics({ topics: [topic] }).catch(unlessRefusedAs('UNKNOWN_TOPIC_OR_PARTITION'))
+  await persistently(broker, `Kafka did not delete the topic ${topic}`, remove)
+}
+
+/** Does nothing if the group is gone. A killed member keeps it until its session has run out. */
+export async function deleteGroup(broker: Endpoint, group: string, signal: AbortSignal): Promise<void> {
+  const failure = `Kafka did not delete the group ${group}`
+  const remove = (): Promise<unknown> =>
+    persistently(broker, failure, (admin) => admin.deleteGroups([group]), signal).catch(
+      unlessRefusedAs('GROUP_ID_NOT_FOUND'),
+    )
+  const isFinal = (error: unknown): boolean => refusalOf(error) !== 'NON_EMPTY_GROUP'
+  await retry(remove, { ms: 60_000, pauseMs: 500, failure, signal, isFinal })
+}
+
+async function offsetsAt(end: 'low' | 'high', broker: Endpoint, topic: string): Promise<number[]> {
+  const failure = `Kafka gave no offsets of ${topic}`
+  const offsets = await persistently(broker, failure, (admin) => admin.fetchTopicOffsets(topic))
+  return offsets.toSorted((a, b) => a.partition - b.partition).map((partition) => Number(partition[end]))
+}
+
+/** By partition, the offset of the first record that is still kept. */
+export const startOffsets = (broker: Endpoint, topic: string): Promise<number[]> => offsetsAt('low', broker, topic)
+
+/** By partition, the offset after the last record. */
+export const endOffsets = (broker: Endpoint, topic: string): Promise<number[]> => offsetsAt('high', broker, topic)
+
+/** The node id of a partition's leader. */
+export function leaderIdOf(broker: Endpoint, topic: string, partition: number): Promise<number> {
+  return persistently(broker, `Kafka named no leader of ${topic}`, async (admin) => {
+    const { topics } = await admin.fetchTopicMetadata({ topics: [topic] })
+    const leader = topics[0]?.partitions.find(({ partitionId }) => partitionId === partition)?.leader ?? -1
+    if (leader < 0) throw new Error(`partition ${partition} has none`)
+    return leader
   })
 }
 
-/** By partition, the offset after the last record. */
-export async function endOffsets(broker: Endpoint, topic: string): Promise<number[]> {
-  const offsets = await withAdmin(broker, (admin) => admin.fetchTopicOffsets(topic))
-  return offsets.toSorted((a, b) => a.partition - b.partition).map(({ high }) => Number(high))
+export interface ClusterFacts {
+  brokers: number
+  /** Of one broker, without its secrets and whatever it does not know. Empty if this user may not read them. */
+  settings: Record<string, string>
 }
 
-/** The settings that a broker knows. It withholds the value of one that it does not, and so also of a secret. */
-export async function brokerSettingNames(broker: Endpoint, nodeId: number): Promise<string[]> {
-  const resource = { type: kafkajs.ConfigResourceTypes.BROKER, name: String(nodeId) }
-  const { resources } = await withAdmin(broker, (admin) =>
-    admin.describeConfigs({ resources: [resource], includeSynonyms: false }),
-  )
-  return (resources[0]?.configEntries ?? [])
-    .filter(({ isSensitive }) => !isSensitive)
-    .map(({ configName }) => configName)
+export function describeCluster(broker: Endpoint): Promise<ClusterFacts> {
+  return withAdmin(broker, async (admin) => {
+    const { brokers } = await admin.describeCluster()
+    const resources = [{ type: kafkajs.ConfigResourceTypes.BROKER, name: String(brokers[0]?.nodeId) }]
+    const answer = await admin
+      .describeConfigs({ resources, includeSynonyms: false })
+      .catch(unlessRefusedAs('CLUSTER_AUTHORIZATION_FAILED'))
+    const entries = (answer?.resources[0]?.configEntries ?? []).filter(({ isSensitive }) => !isSensitive)
+    return {
+      brokers: brokers.length,
+      settings: Object.fromEntries(entries.map(({ configName, configValue }) => [configName, configValue])),
+    }
+  })
 }

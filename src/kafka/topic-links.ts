@@ -1,6 +1,7 @@
 import { Connection, metadataV12 } from '@platformatic/kafka'
-import type { Endpoint } from '../model/endpoint.ts'
+import { type Address, addressesOf, addressText, type Endpoint } from '../model/endpoint.ts'
 import { within } from '../model/time.ts'
+import { connectionOptions } from './connection-options.ts'
 
 /** How long a client goes on trying while nothing succeeds. */
 export const GIVE_UP_MS = 120_000
@@ -11,23 +12,25 @@ export class TopicLinks implements AsyncDisposable {
   /** By partition. */
   leaders: Connection[] = []
   private readonly connections = new Map<string, Connection>()
-  private known: Endpoint[]
+  /** Brokers to ask for the leaders. Each attempt takes the next, until one has answered. */
+  private untried: Address[] = []
   private closed = false
 
   constructor(
     private readonly bootstrap: Endpoint,
     readonly topic: string,
-  ) {
-    this.known = [bootstrap]
-  }
+  ) {}
 
   /** One attempt to find and reach every leader. */
   async refresh(): Promise<void> {
-    const asked = this.known.shift() ?? this.bootstrap
+    if (this.untried.length === 0) this.untried = addressesOf(this.bootstrap)
+    const asked = this.untried.shift() as Address
     const { brokers, topics } = await this.ask(await this.connect(asked), (connection) =>
       metadataV12.api.async(connection, [this.topic], false, false),
     )
-    this.known = brokers.map(({ host, port }) => ({ host, port }))
+    // A broker that is cut off from its cluster goes on naming old leaders, so it is asked last the next time.
+    const isAsked = (broker: Address): number => Number(addressText(broker) === addressText(asked))
+    this.untried = brokers.toSorted((a, b) => isAsked(a) - isAsked(b))
     const leaders: Connection[] = []
     for (const { partitionIndex, leaderId } of topics[0]?.partitions ?? []) {
       const leader = brokers.find(({ nodeId }) => nodeId === leaderId)
@@ -56,12 +59,15 @@ export class TopicLinks implements AsyncDisposable {
     for (const connection of connections) connection.socket?.destroy()
   }
 
-  private async connect({ host, port }: Endpoint): Promise<Connection> {
+  private async connect({ host, port }: Address): Promise<Connection> {
     if (this.closed) throw new Error('The Kafka client is closed.')
-    const address = `${host}:${port}`
+    const address = addressText({ host, port })
     const existing = this.connections.get(address)
     if (existing?.isConnected() && !existing.socket.destroyed) return existing
-    const connection = new Connection('kappabench', { handleBackPressure: true })
+    const connection = new Connection('kappabench', {
+      ...connectionOptions({ ...this.bootstrap, host }),
+      handleBackPressure: true,
+    })
     // Requests report their own failures.
     connection.on('error', () => {})
     this.connections.set(address, connection)

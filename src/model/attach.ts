@@ -1,12 +1,12 @@
-import type { Address, Consistency, SaslMechanism } from './endpoint.ts'
+import { addressOf, type Consistency, type SaslMechanism } from './endpoint.ts'
 
 export const attachableNames = ['kafka', 'cassandra', 'hbase', 'druid', 'storm'] as const
 export type AttachableName = (typeof attachableNames)[number]
 
 /** One of the user's own clusters, as a file names it. Which keys a service takes is in docs/clusters.md. */
 export interface Attached {
-  /** Kafka's brokers, Cassandra's nodes, HBase's ZooKeeper, Druid's router or Storm's Nimbus. At least one. */
-  address: Address[]
+  /** Kafka's brokers, Cassandra's nodes, HBase's ZooKeeper, Druid's router or Storm's Nimbus, each as host:port. */
+  address: string[]
   tls?: boolean
   caFile?: string
   user?: string
@@ -19,7 +19,7 @@ export interface Attached {
   consistency?: Consistency
   znode?: string
   namespace?: string
-  overlord?: Address
+  overlord?: string
 }
 
 /** The services that are the user's own. The rest are started as usual. */
@@ -28,4 +28,13 @@ export type Attach = Partial<Record<AttachableName, Attached>>
 /** The environment variables that a process which opens clients must be given. */
 export function secretNamesOf(attach: Attach): string[] {
   return [...new Set(Object.values(attach).flatMap(({ passwordEnv }) => passwordEnv ?? []))]
+}
+
+export function isOnLoopback({ address }: Attached): boolean {
+  return address.every((text) => /^(localhost|127(\.\d+){3}|::1|0\.0\.0\.0)$/.test(addressOf(text).host))
+}
+
+/** A container cannot reach a service on this machine's loopback, and such a service cannot be sure to reach into one. */
+export function needsHostNetwork(attach: Attach): boolean {
+  return Object.values(attach).some(isOnLoopback)
 }

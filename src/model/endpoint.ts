@@ -46,6 +46,12 @@ export function addressText({ host, port }: Address): string {
   return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`
 }
 
+/** The reverse of `addressText`. */
+export function addressOf(text: string): Address {
+  const colon = text.lastIndexOf(':')
+  return { host: text.slice(0, colon).replace(/[[\]]/g, ''), port: Number(text.slice(colon + 1)) }
+}
+
 export function addressesOf({ host, port, others = [] }: Endpoint): Address[] {
   return [{ host, port }, ...others]
 }

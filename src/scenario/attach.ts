@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Attach, Attached } from '../model/attach.ts'
-import { type Address, consistencies, saslMechanisms } from '../model/endpoint.ts'
+import { addressText, consistencies, saslMechanisms } from '../model/endpoint.ts'
 import { matchSpelling } from '../model/spelling.ts'
 
 // No message here repeats what the user wrote, which may be a password in the wrong place.
@@ -11,7 +11,7 @@ const SECURE_SCHEME = /^\s*(https|ssl|sasl_ssl):/i
 const FROM_ENVIRONMENT = 'Put the password in an environment variable, and give its name as passwordEnv.'
 
 type Context = z.core.$RefinementCtx
-type Written = Omit<Attached, 'address' | 'overlord'> & { address: string | string[]; overlord?: string }
+type Written = Omit<Attached, 'address'> & { address: string | string[] }
 
 const choice = <T extends string>(choices: readonly [T, ...T[]]): z.ZodType<T> =>
   z.preprocess((value) => (typeof value === 'string' && matchSpelling(value, choices)) || value, z.enum(choices))
@@ -37,14 +37,14 @@ function refuse(context: Context, key: string, message: string): void {
   context.addIssue({ code: 'custom', path: [key], message, input: '' })
 }
 
-function readAddress(written: string, usualPort: number, key: string, context: Context): Address {
+function readAddress(written: string, usualPort: number, key: string, context: Context): string {
   const [, scheme = '', ipv6, name, port] = ADDRESS.exec(written.trim()) ?? []
   const host = (ipv6 ?? name ?? '').toLowerCase()
   const number = Number(port ?? { http: 80, https: 443 }[scheme.toLowerCase()] ?? usualPort)
   if (written.includes('@')) refuse(context, key, `an address holds no user or password. ${FROM_ENVIRONMENT}`)
   else if (!host) refuse(context, key, `write it as host:port, such as db1.example.org:${usualPort}.`)
   else if (number < 1 || number > 65_535) refuse(context, key, 'a port is from 1 to 65535.')
-  return { host, port: number }
+  return addressText({ host, port: number })
 }
 
 function read({ address, overlord, ...rest }: Written, usualPort: number, context: Context): Attached {

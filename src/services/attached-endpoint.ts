@@ -1,7 +1,8 @@
 import { X509Certificate } from 'node:crypto'
 import { readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
 import type { Attached } from '../model/attach.ts'
-import type { Address, Endpoint } from '../model/endpoint.ts'
+import { type Address, addressOf, type Endpoint } from '../model/endpoint.ts'
 import { InputError, messageOf } from '../model/errors.ts'
 
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g
@@ -19,16 +20,17 @@ function readAuthorities(file: string): string {
   }
 }
 
-/** Reads its CA file, from the working directory. */
-export function attachedEndpoint(attached: Attached): Endpoint {
-  const { address, tls, caFile, user, passwordEnv, sasl, topicPrefix: _, ...options } = attached
-  const [first, ...others] = address as [Address, ...Address[]]
+/** Reads its CA file, whose path starts from `directory`. */
+export function attachedEndpoint(attached: Attached, directory = '.'): Endpoint {
+  const { address, tls, caFile, user, passwordEnv, sasl, topicPrefix: _, overlord, ...options } = attached
+  const [first, ...others] = address.map(addressOf) as [Address, ...Address[]]
   return {
     ...first,
     others,
     attached: true,
-    ...(tls && { tls: caFile ? { ca: readAuthorities(caFile) } : {} }),
+    ...(tls && { tls: caFile ? { ca: readAuthorities(resolve(directory, caFile)) } : {} }),
     ...(user && passwordEnv && { login: { user, passwordEnv, ...(sasl && { mechanism: sasl }) } }),
+    ...(overlord && { overlord: addressOf(overlord) }),
     ...options,
   }
 }

@@ -75,8 +75,8 @@ export const kafkaServer: Server = {
 
   // A sweep over a setting that Kafka ignores would report that it makes no difference.
   async checkNative(endpoint: Endpoint, names: readonly string[]): Promise<void> {
-    const { brokerSettingNames } = await import('../../kafka/admin.ts')
-    const known = await brokerSettingNames(endpoint, NODE_ID)
+    const { describeCluster } = await import('../../kafka/admin.ts')
+    const known = Object.keys((await describeCluster(endpoint)).settings)
     const unknown = names.find((name) => !known.includes(name) && !SECRET_OR_PREFIXED.test(name))
     if (unknown) throw new InputError(`Kafka has no setting "${unknown}". ${suggest(unknown, known)}`)
   },
