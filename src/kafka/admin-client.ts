@@ -36,7 +36,8 @@ async function connectToAny(broker: Endpoint): Promise<Admin> {
     // A broker that answered says more than one that is down.
     throw errors.find((error) => !/^Connection (error|timeout)/.test(error.message)) ?? errors[0]
   })
-  for (const attempt of attempts) attempt.then((admin) => admin === first || admin.disconnect()).catch(() => {})
+  for (const attempt of attempts)
+    attempt.then((admin) => (admin === first ? undefined : admin.disconnect())).catch(() => {})
   return first
 }
 
