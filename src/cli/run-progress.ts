@@ -1,4 +1,4 @@
-import type { Point, Scenario } from '../model/scenario.ts'
+import { describePoint, type Scenario } from '../model/scenario.ts'
 import { nowMs } from '../model/time.ts'
 import type { Trial } from '../model/trial.ts'
 import { formatCount, formatDuration } from '../model/units.ts'
@@ -6,15 +6,6 @@ import type { RunEvent } from '../sweep/events.ts'
 import { StatusLine } from './status-line.ts'
 
 const BAR_WIDTH = 20
-
-/** A point's swept values, such as "commitPeriod 500 ms, sink kafka". */
-export function describePoint({ sweeps }: Scenario, { settings, sweeps: [index = 0] }: Point): string {
-  const parts = (sweeps[index] ?? []).map(
-    ({ name, key, values }) =>
-      `${name} ${values.find(({ value }) => value === settings[key])?.label ?? 'does not apply'}`,
-  )
-  return parts.join(', ') || `${settings.processor} into ${settings.sink}`
-}
 
 /** Shows a run's events on stderr. */
 export class RunProgress implements Disposable {

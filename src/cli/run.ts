@@ -1,3 +1,4 @@
+import { describePoint } from '../model/scenario.ts'
 import { defaultRunFolder, holdsRun, latestRunFolder } from '../results/run-folders.ts'
 import { readRun } from '../results/run-store.ts'
 import { DEFAULT_SCENARIO } from '../scenario/built-in.ts'
@@ -6,7 +7,7 @@ import type { RunEvent } from '../sweep/events.ts'
 import { runSweep } from '../sweep/run-sweep.ts'
 import { commandLine } from './command-line.ts'
 import { exitCodes } from './exit-codes.ts'
-import { describePoint, RunProgress, roughly } from './run-progress.ts'
+import { RunProgress, roughly } from './run-progress.ts'
 
 export interface RunFlags {
   set?: string[]

@@ -3,11 +3,14 @@ import type { Flaky } from './flaky.ts'
 import type { Settings } from './settings.ts'
 import type { Place } from './sink.ts'
 import type { Mechanisms } from './trial.ts'
+import type { ActivityMs } from './waits.ts'
 import type { Task } from './workload.ts'
 
 /** One trial's work for a processor. Every processor reads this same JSON. */
 export interface Job {
   broker: Endpoint
+  /** The user's Storm cluster, if it is attached. */
+  nimbus?: Endpoint
   topic: string
   /** The consumer group, or the job's name. It reads from its last commit, or else from the start. */
   group: string
@@ -30,6 +33,9 @@ export interface JobProgress {
   /** Present values to chart over time, such as a queue's length, by title. */
   gauges?: Record<string, number>
   mechanisms?: Mechanisms
+  waits?: ActivityMs
+  /** Set once the input has ended, every program has exited with 0, and their rows are stored. */
+  ended?: { rows: number; agoMs: number; ranMs: number }
   /** Why the job is waiting, if it can tell. */
   stall?: string
   /** Set once the job has ended by itself. */

@@ -1,3 +1,4 @@
+import type { Attach } from './attach.ts'
 import type { ReportRequest } from './report-request.ts'
 import type { SettingKey, Settings, SettingValue } from './settings.ts'
 
@@ -26,12 +27,15 @@ export interface Scenario {
   description: string
   /** Read by the workload. */
   input: Readonly<Record<string, unknown>>
+  workload?: Readonly<Record<string, unknown>>
+  output?: Readonly<Record<string, string>>
+  attach: Attach
   repeats: number
   /** Orders the trials and places each in the commit cycle. */
   seed: number
   /** Unrecorded trials after a server starts. */
   warmUps: number
-  runtime: 'auto' | 'process'
+  runtime: 'auto' | 'docker' | 'process'
   /** `quick` starts JVMs in half the time and leaves them slower. */
   jit: 'full' | 'quick'
   /** The settings where no axis says otherwise. */
@@ -40,4 +44,13 @@ export interface Scenario {
   sweeps: Axis[][]
   points: Point[]
   report: ReportRequest
+}
+
+/** A point's swept values, such as "commitPeriod 500 ms, sink kafka". */
+export function describePoint({ sweeps }: Scenario, { settings, sweeps: [index = 0] }: Point): string {
+  const parts = (sweeps[index] ?? []).map(
+    ({ name, key, values }) =>
+      `${name} ${values.find(({ value }) => value === settings[key])?.label ?? 'does not apply'}`,
+  )
+  return parts.join(', ') || `${settings.processor} into ${settings.sink}`
 }

@@ -1,7 +1,9 @@
+import type { DirectRun } from './direct-run.ts'
 import type { Row, RowId } from './row.ts'
 import type { Probe } from './search.ts'
 import type { Settings } from './settings.ts'
 import type { StoreName } from './sink.ts'
+import type { Waits } from './waits.ts'
 
 export type Status = 'ok' | 'unchecked' | 'incorrect' | 'stalled' | 'out-of-memory' | 'failed'
 
@@ -96,6 +98,9 @@ export interface Trial {
   mechanisms: Mechanisms | null
   /** Set if the trial is one step of a search. Its `repeat` is then the number of that search. */
   probe: Probe | null
+  waits: Waits | null
+  /** The same program on the same records with no pipeline, run just after the trial. */
+  direct: DirectRun | null
   cpuSeconds: Record<Role, number | null>
   peakMemoryBytes: Record<Role | 'harness', number | null>
   /** Untimed work: the harness's own, and the wait for the commit phase. Neither includes starting servers. */
@@ -135,3 +140,17 @@ export interface TrialDetail {
   /** Times are from the start of the clock, so those of the set-up are negative. */
   events: { atMs: number; name: string }[]
 }
+
+/** The keys that only some trials measure. */
+export const notMeasured = {
+  fault: null,
+  recoveryMs: null,
+  replayed: null,
+  mechanisms: null,
+  probe: null,
+  waits: null,
+  direct: null,
+} as const satisfies Partial<Trial>
+
+/** Whether a trial of this status has times. */
+export const isTimed = (status: Status): boolean => status === 'ok' || status === 'unchecked'

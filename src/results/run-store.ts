@@ -3,14 +3,13 @@ import { join } from 'node:path'
 import { InputError, messageOf } from '../model/errors.ts'
 import { RUN_FORMAT_VERSION, type Run, type StoredRun } from '../model/run.ts'
 import { defaultSettings, type Settings, withoutInapplicable } from '../model/settings.ts'
-import type { Trial, TrialDetail } from '../model/trial.ts'
+import { notMeasured, type Trial, type TrialDetail } from '../model/trial.ts'
 
 const runFile = (directory: string): string => join(directory, 'run.json')
 const trialsFile = (directory: string): string => join(directory, 'trials.jsonl')
 const detailFile = (directory: string, trialId: string): string => join(directory, 'trials', `${trialId}.json`)
 
 // Keys may be added within a format version. One that a run lacks was at its default, or was not measured.
-const unmeasured = { fault: null, recoveryMs: null, replayed: null, mechanisms: null, probe: null }
 const withDefaults = (settings: Settings): Settings => ({
   ...withoutInapplicable({ ...defaultSettings, ...settings }),
   ...settings,
@@ -32,8 +31,9 @@ export async function readRun(directory: string): Promise<StoredRun> {
   )
   const { scenario } = run
   for (const holder of [...scenario.points, ...trials]) holder.settings = withDefaults(holder.settings)
+  scenario.attach ??= {}
   scenario.fixed = withDefaults(scenario.fixed)
-  return { directory, run, trials: trials.map((trial) => ({ ...unmeasured, ...trial })) }
+  return { directory, run, trials: trials.map((trial) => ({ ...notMeasured, ...trial })) }
 }
 
 export async function readTrialDetail(directory: string, trialId: string): Promise<TrialDetail> {

@@ -87,8 +87,12 @@ export function addSettings(
   }
   const name = at(where, () => readSettingName(word.replace(/^load\./i, ''), [...generalKeys, 'sweep', 'native']))
   if (settings.has(name)) throw new InputError(`${where} "${name}" is given twice.`)
+  const asTyped = (value: unknown, valuePath: Path): unknown => {
+    if (Array.isArray(value)) return value.map((inner, index) => asTyped(inner, [...valuePath, index]))
+    return typeof value === 'number' && !name.startsWith('native.') ? (document.typed(valuePath) ?? value) : value
+  }
   const written = (value: unknown, valuePath: Path): Written => ({
-    value: typeof value === 'number' && !name.startsWith('native.') ? (document.typed(valuePath) ?? value) : value,
+    value: asTyped(value, valuePath),
     where: document.where(valuePath),
   })
   // One command is itself a list.

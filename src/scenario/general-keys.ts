@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { cowInputSchema } from '../workloads/cows/input.ts'
+import { workloadShape } from '../workloads/workload-keys.ts'
+import { attachSchema } from './attach.ts'
 import { reportShape } from './report-request.ts'
 
 const word = <T extends string>(choices: readonly [T, ...T[]]): z.ZodType<T> =>
@@ -12,12 +13,12 @@ export const generalSchema = z.strictObject({
     .optional()
     .describe("The file's name by default"),
   description: z.string().default(''),
-  input: cowInputSchema.prefault({}),
-  model: z.string().min(1).optional().describe('A model file, as written by calibrate'),
+  ...workloadShape,
+  attach: attachSchema.default({}),
   repeats: z.int().min(1).max(1000).default(5).describe('Trials of each point'),
   seed: z.int().default(1).describe('Orders the trials, and places each in the commit cycle'),
   warmUps: z.int().min(0).max(100).default(2).describe('Unrecorded trials after a server starts'),
-  runtime: word(['auto', 'process']).default('auto'),
+  runtime: word(['auto', 'docker', 'process']).default('auto'),
   jit: word(['full', 'quick']).default('full').describe('quick starts JVMs in half the time, and leaves them slower'),
   ...reportShape,
 })

@@ -25,7 +25,11 @@ export interface LoadedScenario {
 export async function loadScenario(fileOrName: string, overrides: readonly string[] = []): Promise<LoadedScenario> {
   const file = fileOf(fileOrName)
   if (statSync(file).size > MOST_BYTES) throw new InputError(`${file} is over 1 MB, which is too large for a scenario.`)
-  const text = new TextDecoder().decode(await readFile(file))
+  return parseScenario(new TextDecoder().decode(await readFile(file)), file, overrides)
+}
+
+/** Reads a text as if it were saved in this file. */
+export function parseScenario(text: string, file: string, overrides: readonly string[] = []): LoadedScenario {
   return load(parseYaml(text, file), dirname(file), parse(file).name, overrides)
 }
 

@@ -2,14 +2,18 @@ import { existsSync } from 'node:fs'
 import { InputError } from '../model/errors.ts'
 import { matchSpelling } from '../model/spelling.ts'
 import { parseYaml, type YamlDocument } from '../model/yaml-document.ts'
+import { inputKinds } from '../workloads/workload-keys.ts'
 import { addSettings, type Draft, isPlainMap, type Written } from './draft.ts'
 import { generalKeys } from './general-keys.ts'
+import { settingsOfLoad } from './load-kind.ts'
 
-const TEXT_KEYS = /^(name|description|model|input\.(recording|layout|model))$/i
+const TEXT_KEYS =
+  /^(name|description|model|input\.(recording|layout|model|lines)|workload\.directory|attach\.\w+\.caFile)$/i
 
 /** Applies one `--set key=value`. One value pins a setting, even a swept one, and several sweep it. */
 export function applyOverride(draft: Draft, override: string): void {
-  const where = `--set ${override}:`
+  // Someone may type a password there.
+  const where = `--set ${/^\s*attach\b/i.test(override) ? override.split('=')[0] : override}:`
   const [, key = '', text = ''] = /^\s*([^=]+?)\s*=(.*)$/s.exec(override) ?? []
   if (!key) throw new InputError(`${where} write it as key=value, such as commitPeriod=500ms,3s.`)
   const [head = '', ...rest] = key.split('.')
@@ -29,9 +33,7 @@ export function applyOverride(draft: Draft, override: string): void {
   const document: YamlDocument = { ...parsed, where: () => where }
   const settings = new Map<string, Written[]>()
   addSettings(settings, document, [], key.replace(/^sweep\./i, ''), parsed.value)
-  // A load is replaced whole.
-  const isUnpaced = settings.get('load')?.every(({ value }) => String(value).toLowerCase() !== 'paced')
-  for (const name of isUnpaced ? ['rate', 'duration'] : settings.has('rate') ? ['load'] : []) remove(draft, name)
+  forgetOtherLoad(draft, settings)
   for (const [name, values] of settings) {
     const [only] = values
     if (only && values.length === 1) {
@@ -54,14 +56,20 @@ function textValue(key: string, text: string): string | string[] {
     : text
 }
 
-/** A herd replaces a recording with all that describes it, and a recording replaces a herd. */
+/** A load of another kind replaces the old one whole. */
+function forgetOtherLoad(draft: Draft, settings: ReadonlyMap<string, Written[]>): void {
+  const named = settings.get('load')?.map(({ value }) => String(value).toLowerCase())[0]
+  const kind = settings.has('search.p99') ? 'search' : settings.has('rate') ? 'paced' : named
+  if (!kind) return
+  const kept = kind === 'search' || kind === 'paced' ? settingsOfLoad[kind] : ['load']
+  for (const name of ['load', ...Object.values(settingsOfLoad).flat()]) if (!kept.includes(name)) remove(draft, name)
+}
+
+/** An input of another kind replaces the old one, with all that describes it. */
 function forgetOtherInput(input: unknown, newKey = ''): void {
-  const kind = matchSpelling(newKey, ['herd', 'recording'])
+  const kind = matchSpelling(newKey, Object.keys(inputKinds)) as keyof typeof inputKinds | undefined
   if (!kind || !isPlainMap(input)) return
-  for (const key of Object.keys(input)) {
-    const isOfHerd = matchSpelling(key, ['herd']) !== undefined
-    if (!matchSpelling(key, ['model']) && isOfHerd !== (kind === 'herd')) delete input[key]
-  }
+  for (const key of Object.keys(input)) if (!matchSpelling(key, [kind, 'model', ...inputKinds[kind]])) delete input[key]
 }
 
 function setIn(map: Record<string, unknown>, [word = '', ...rest]: readonly string[], value: unknown): void {

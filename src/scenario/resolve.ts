@@ -4,6 +4,7 @@ import { defaultSettings, type Settings } from '../model/settings.ts'
 import { checkDocument } from '../model/yaml-document.ts'
 import { at, type Draft, type Written } from './draft.ts'
 import { generalSchema } from './general-keys.ts'
+import { scheduledLoadOf } from './load-kind.ts'
 import { pointsOf } from './points.ts'
 import { resolveReportRequest } from './report-request.ts'
 import { emptyAxis, readSetting } from './setting-values.ts'
@@ -11,7 +12,7 @@ import { emptyAxis, readSetting } from './setting-values.ts'
 /** Reads every value of a draft, and lists its points. */
 export function resolveDraft(draft: Draft): Scenario {
   const general = checkDocument({ value: draft.general, where: draft.whereIs }, generalSchema)
-  const { name, description, input, model, repeats, seed, warmUps, runtime, jit } = general
+  const { name, description, input, model, workload, output, attach, repeats, seed, warmUps, runtime, jit } = general
   const sweeps = draft.sweeps.map((sweep) => [...sweep].map(([setting, values]) => axisOf(setting, values)))
   const fixed: Settings = { ...defaultSettings }
   // A native setting that one sweep varies is left at the server's own value in the others.
@@ -20,11 +21,14 @@ export function resolveDraft(draft: Draft): Scenario {
     const { key, values } = axisOf(setting, [written])
     Object.assign(fixed, { [key]: values[0]?.value })
   }
-  if (isPaced(draft)) fixed.load = 'paced'
+  fixed.load = scheduledLoadOf(draft) ?? fixed.load
   const scenario = {
     name: String(name),
     description,
     input: model ? { ...input, model } : input,
+    ...(workload && { workload }),
+    ...(output && { output }),
+    attach,
     repeats,
     seed,
     warmUps,
@@ -50,24 +54,4 @@ function axisOf(name: string, written: readonly Written[]): Axis {
     axis.values.push(read)
   }
   return axis
-}
-
-/** A paced load is judged by latency and the others by time, so one scenario cannot hold both. */
-function isPaced({ fixed, sweeps }: Draft): boolean {
-  const given = (name: string): Written[] =>
-    [fixed.get(name) ?? [], ...sweeps.map((sweep) => sweep.get(name) ?? [])].flat()
-  const loads = given('load').map(({ value, where }) => ({ load: readSetting('load', value).value, where }))
-  const [rate] = given('rate')
-  if (!rate) {
-    const orphan = loads.find(({ load }) => load === 'paced') ?? given('duration')[0]
-    if (orphan)
-      throw new InputError(`${orphan.where} a paced load needs a rate, as in load: { rate: 50000, duration: 20s }.`)
-    return false
-  }
-  const unpaced = loads.find(({ load }) => load !== 'paced')
-  if (unpaced) throw new InputError(`${unpaced.where} a ${unpaced.load} load has no rate. Remove one of the two.`)
-  if (!fixed.has('rate') && !sweeps.every((sweep) => sweep.has('rate'))) {
-    throw new InputError(`${rate.where} every sweep needs a rate if one has it.`)
-  }
-  return true
 }

@@ -2,7 +2,16 @@ import { DeadlineError, messageOf, ProcessDied } from '../model/errors.ts'
 import { dueAfterMs } from '../model/load.ts'
 import { storesOf } from '../model/settings.ts'
 import { pollIntervalMs } from '../model/sink.ts'
-import type { Latency, RowCounts, Series, Trial, TrialDetail, Warning } from '../model/trial.ts'
+import {
+  isTimed,
+  type Latency,
+  notMeasured,
+  type RowCounts,
+  type Series,
+  type Trial,
+  type TrialDetail,
+  type Warning,
+} from '../model/trial.ts'
 import type { Verdict } from '../observer/verdict.ts'
 import type { Measurement, TrialPlan } from './measure.ts'
 import { noUsage } from './usage-meter.ts'
@@ -13,7 +22,6 @@ export interface Outcome {
   detail: Omit<TrialDetail, 'events'>
 }
 
-const undisturbed = { fault: null, recoveryMs: null, replayed: null, mechanisms: null, probe: null }
 const tenths = (ms: number): number => Math.round(ms * 10) / 10
 
 export function outcomeOfError(error: unknown): Outcome {
@@ -29,7 +37,7 @@ export function outcomeOfError(error: unknown): Outcome {
       warnings: [],
       latenessMs: null,
       resolutionMs: null,
-      ...undisturbed,
+      ...notMeasured,
       ...noUsage(),
     },
     detail: { latencyHistograms: {}, badRows: {}, firstRows: {}, series: null, gauges: null },
@@ -71,7 +79,7 @@ export function outcomeOf(plan: TrialPlan, measurement: Measurement): Outcome {
       rate: { offered: rate, achieved: Math.round(achieved) },
       latenessMs: sent.latenessMs,
       resolutionMs: tenths(resolutionMs),
-      ...undisturbed,
+      ...notMeasured,
       ...usages,
     },
     detail: {
