@@ -1,6 +1,13 @@
 import type { Readable, Writable } from 'node:stream'
 import type { ProcessDied } from './errors.ts'
 
+export interface Limits {
+  /** All its RAM. Under `process` nothing enforces it but the heap in its command. */
+  memoryBytes?: number | undefined
+  /** Only `docker` can enforce it. */
+  cpus?: number | null | undefined
+}
+
 /** All that a runtime needs to start a process. */
 export interface Service {
   name: string
@@ -10,11 +17,13 @@ export interface Service {
   files?: Readonly<Record<string, string>>
   /** A command that runs to its end before the first start. */
   prepare?: readonly string[]
+  /** Paths mean the same in every runtime. `java` and `process.execPath` name the runtime's own Java and Node. */
   command: readonly string[]
   env?: Readonly<Record<string, string>>
   /** Its stdin and stdout carry control messages, and only its stderr is logged. */
   controlled?: boolean
   logFile: string
+  limits?: Limits
 }
 
 /** Of a whole process tree. */
@@ -28,15 +37,53 @@ export interface Running extends AsyncDisposable {
   readonly control: { input: Writable; output: Readable } | undefined
   /** Aborts with a `ProcessDied` if the process ends without being told to. */
   readonly died: AbortSignal & { reason: ProcessDied | undefined }
-  /** Finds the processes of its tree as it is now, and returns a cheap way to measure them. */
+  /** Gives a cheap way to measure its process tree. The CPU time never falls, even across a restart. */
   meter(): Promise<() => Promise<Usage>>
   pause(): void
   resume(): void
-  /** Kills it, and starts it again on the same files. */
+  /** Kills it, and starts it again on the same files. It also revives one that was disposed of. */
   restart(): Promise<void>
 }
 
-export interface Runtime {
-  name: 'process'
+/** What a JVM needs on its class path. Paths start from the package's root. */
+export interface JarSet {
+  name: string
+  pom: string
+  /** Java files to compile against the pom's jars. */
+  sources?: readonly string[]
+}
+
+export interface ResolvedJars {
+  /** The folder of jars. */
+  lib: string
+  classPath: string
+}
+
+export const runtimeNames = ['docker', 'process'] as const
+export type RuntimeName = (typeof runtimeNames)[number]
+export type RuntimeChoice = RuntimeName | 'auto'
+
+/** What containers can use. On a Mac it is a virtual machine, and smaller than the host. */
+export interface DockerEngine {
+  cores: number
+  memoryBytes: number
+  os: string
+  baseImage: string
+}
+
+/** Disposing of it ends whatever it still runs. */
+export interface Runtime extends AsyncDisposable {
+  name: RuntimeName
+  /** Of the tools that its services run on. */
+  versions: Readonly<Record<string, string>>
+  engine: DockerEngine | null
+  /** The address that a server listens on. Everyone reaches it at 127.0.0.1. */
+  bindHost: string
+  /** The heap of a service that is allowed this much RAM. */
+  heapWithin(memoryBytes: number): number
+  takePorts(count: number): Promise<number[]>
+  releasePorts(ports: readonly number[]): void
+  /** Fetches and compiles once, into the cache. */
+  resolveJars(set: JarSet, signal: AbortSignal, report: (activity: string) => void): Promise<ResolvedJars>
   start(service: Service, signal: AbortSignal): Promise<Running>
 }

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline'
+import type { Readable, Writable } from 'node:stream'
 import { DeadlineError, messageOf } from '../model/errors.ts'
 import type { Running } from '../model/service.ts'
 import { unlessAborted, within } from '../model/time.ts'
@@ -21,22 +22,36 @@ export type Methods<T> = { [Name in keyof T]: (params: never) => Promise<unknown
 
 /** Calls the methods of a controlled service. */
 export class ControlChannel<T extends Methods<T>> {
-  private readonly waiting = new Map<number, (response: Response) => void>()
-  private readonly control: NonNullable<Running['control']>
+  private waiting = new Map<number, (response: Response) => void>()
+  private output: Readable | undefined
   private lastId = 0
 
   constructor(
     private readonly name: string,
-    private readonly running: Running,
+    private readonly running: Pick<Running, 'control' | 'died'>,
   ) {
-    if (!running.control) throw new Error(`${name} is not a controlled service`)
-    this.control = running.control
-    createInterface(this.control.output).on('line', (line) => {
-      // A JVM prints some of its own messages on stdout.
-      if (!line.startsWith('{')) return
-      const response: Response = JSON.parse(line)
-      this.waiting.get(response.id)?.(response)
-    })
+    this.connect()
+  }
+
+  /** A restarted service has new streams, and will never answer what its last life was asked. */
+  private connect(): Writable {
+    const { control } = this.running
+    if (!control) throw new Error(`${this.name} is not running as a controlled service`)
+    if (control.output === this.output) return control.input
+    this.output = control.output
+    const waiting = new Map<number, (response: Response) => void>()
+    this.waiting = waiting
+    const wasStopped = (): boolean => this.running.control?.output !== control.output
+    createInterface(control.output)
+      .on('line', (line) => {
+        // A JVM prints some of its own messages on stdout, and a killed process may leave half a line.
+        const response = parseResponse(line)
+        if (response) waiting.get(response.id)?.(response)
+      })
+      .on('close', () => {
+        if (wasStopped()) for (const [id, answer] of waiting) answer({ id, error: 'it was stopped' })
+      })
+    return control.input
   }
 
   /** Rejects with `ProcessDied` if the service ends first. */
@@ -46,15 +61,25 @@ export class ControlChannel<T extends Methods<T>> {
     signal: AbortSignal | undefined,
     timeoutMs = 60_000,
   ): Promise<Awaited<ReturnType<T[Name]>>> {
+    const input = this.connect()
+    const { waiting } = this
     const id = ++this.lastId
-    const answer = new Promise<Response>((resolve) => this.waiting.set(id, resolve))
-    this.control.input.write(`${JSON.stringify({ id, method, params } satisfies Request)}\n`)
+    const answer = new Promise<Response>((resolve) => waiting.set(id, resolve))
+    input.write(`${JSON.stringify({ id, method, params } satisfies Request)}\n`)
     const deadline = { ms: timeoutMs, failure: `${this.name} did not finish "${method}"`, signal }
     const { result, error, late } = await within(unlessAborted(answer, this.running.died), deadline).finally(() =>
-      this.waiting.delete(id),
+      waiting.delete(id),
     )
     if (error !== undefined) throw new (late ? DeadlineError : Error)(`${this.name}: ${error}`)
     return result as Awaited<ReturnType<T[Name]>>
+  }
+}
+
+function parseResponse(line: string): Response | undefined {
+  try {
+    return line.startsWith('{') ? JSON.parse(line) : undefined
+  } catch {
+    return undefined
   }
 }
 

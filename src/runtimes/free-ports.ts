@@ -18,6 +18,10 @@ export async function freePorts(count: number): Promise<number[]> {
   return ports
 }
 
+export function releasePorts(ports: readonly number[]): void {
+  for (const port of ports) handedOut.delete(port)
+}
+
 function isFree(port: number): Promise<boolean> {
   return new Promise((resolve) => {
     const server = createServer()

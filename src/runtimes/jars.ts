@@ -4,25 +4,15 @@ import { copyFile, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promis
 import { delimiter, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { packageFile } from '../model/package-file.ts'
+import type { JarSet, ResolvedJars } from '../model/service.ts'
 import { retry } from '../model/time.ts'
 import { jarsDirectory } from './cache.ts'
-import { jdkTool, requireJavac, requireMaven } from './java-tools.ts'
+import { runHostTool } from './java-tools.ts'
 import { tryLock } from './pid-lock.ts'
-import { runToEnd } from './run-to-end.ts'
+import type { RunOptions } from './run-to-end.ts'
 
-/** What a JVM needs on its class path. Paths start from the package's root. */
-export interface JarSet {
-  name: string
-  pom: string
-  /** Java files to compile against the pom's jars. */
-  sources?: readonly string[]
-}
-
-export interface ResolvedJars {
-  /** The folder of jars. */
-  lib: string
-  classPath: string
-}
+/** Runs the Maven or the javac of a runtime. */
+export type RunTool = (tool: 'mvn' | 'javac', args: readonly string[], options: RunOptions) => Promise<unknown>
 
 type Report = (activity: string) => void
 
@@ -30,19 +20,28 @@ const BUILD_TIMEOUT_MS = 30 * 60_000
 const COPY_DEPENDENCIES = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies'
 
 /** Fetches and compiles once, into the cache. */
-export async function resolveJars(set: JarSet, signal: AbortSignal, report: Report): Promise<ResolvedJars> {
+export async function resolveJars(
+  set: JarSet,
+  signal: AbortSignal,
+  report: Report,
+  runTool: RunTool = runHostTool,
+): Promise<ResolvedJars> {
   const lib = await libFolder(set)
-  await buildOnce(lib, signal, report, (draft) => fetchJars(set, draft, signal, report))
+  await buildOnce(lib, signal, report, (draft) => fetchJars(set, draft, signal, report, runTool))
   const jars = join(lib, '*')
   if (!set.sources) return { lib, classPath: jars }
   const sources = set.sources.map(packageFile)
   const classes = join(jarsDirectory(), `${set.name}-classes-${await digestOf([packageFile(set.pom), ...sources])}`)
   await buildOnce(classes, signal, report, async (draft) => {
     report(`Compiling the Java for ${set.name}`)
-    await requireJavac()
     const lint = ['-Xlint:all,-path,-processing,-classfile', '-Werror']
-    const javac = [jdkTool('javac'), '-proc:none', '-encoding', 'UTF-8', ...lint, '-cp', jars, '-d', draft, ...sources]
-    await runToEnd(javac, { name: `Compiling the Java for ${set.name}`, timeoutMs: BUILD_TIMEOUT_MS, signal })
+    const args = ['-proc:none', '-encoding', 'UTF-8', ...lint, '-cp', jars, '-d', draft, ...sources]
+    await runTool('javac', args, {
+      name: `Compiling the Java for ${set.name}`,
+      cwd: draft,
+      timeoutMs: BUILD_TIMEOUT_MS,
+      signal,
+    })
   })
   return { lib, classPath: [classes, jars].join(delimiter) }
 }
@@ -90,16 +89,21 @@ async function buildOnce(
   await rename(draft, folder)
 }
 
-async function fetchJars({ name, pom }: JarSet, draft: string, signal: AbortSignal, report: Report): Promise<void> {
+async function fetchJars(
+  { name, pom }: JarSet,
+  draft: string,
+  signal: AbortSignal,
+  report: Report,
+  runTool: RunTool,
+): Promise<void> {
   report(`Fetching the jars of ${name}, once`)
-  await requireMaven()
   await copyFile(packageFile(pom), join(draft, 'pom.xml'))
   // Some poms name other repositories that hold nothing we need. As global settings, this leaves the user's in force.
   const mirror = `<mirror><id>none</id><mirrorOf>*,!central</mirrorOf><url>${pathToFileURL(join(draft, 'none'))}</url></mirror>`
   await writeFile(join(draft, 'settings.xml'), `<settings><mirrors>${mirror}</mirrors></settings>`)
   const options = ['-DincludeScope=runtime', `-DoutputDirectory=${draft}`]
   let files = 0
-  await runToEnd(['mvn', '-B', '-U', '-gs', 'settings.xml', COPY_DEPENDENCIES, ...options], {
+  await runTool('mvn', ['-B', '-U', '-gs', 'settings.xml', COPY_DEPENDENCIES, ...options], {
     name: `Maven, fetching the jars of ${name},`,
     cwd: draft,
     timeoutMs: BUILD_TIMEOUT_MS,

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { InputError } from '../model/errors.ts'
-import { runToEnd } from './run-to-end.ts'
+import { type RunOptions, runToEnd } from './run-to-end.ts'
 
 const JAVA_MAJOR = '17'
 
@@ -51,4 +51,9 @@ export async function requireMaven(): Promise<string> {
   const version = await versionOf(['mvn', '-B', '--version'], /Apache Maven (\d[\d.]*)/)
   if (version) return version
   throw missing("Fetching the servers' jars needs Maven, and mvn was not found.", 'maven')
+}
+
+export async function runHostTool(tool: 'mvn' | 'javac', args: readonly string[], options: RunOptions): Promise<void> {
+  await (tool === 'mvn' ? requireMaven() : requireJavac())
+  await runToEnd([tool === 'mvn' ? tool : jdkTool(tool), ...args], options)
 }

@@ -1,30 +1,40 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdir, open, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { open } from 'node:fs/promises'
 import { ProcessDied, showsOutOfMemory } from '../model/errors.ts'
 import type { Running, Runtime, Service, Usage } from '../model/service.ts'
+import { freePorts, LOOPBACK, releasePorts } from './free-ports.ts'
 import { describeExit, killGroup, spawnGuarded } from './guarded-spawn.ts'
+import { resolveJars } from './jars.ts'
+import { jdkTool } from './java-tools.ts'
 import { lastLines, readLogTail } from './log-tail.ts'
-import { membersOf, meterFor } from './process-group.ts'
+import { meterFor, usageOfTree } from './process-tree.ts'
 import { runToEnd } from './run-to-end.ts'
+import { preparing, writeServiceFiles } from './service-files.ts'
 
 /** Runs services as child processes. */
-export const processRuntime: Runtime = {
+export const processRuntime: Runtime & { name: 'process' } = {
   name: 'process',
+  versions: {},
+  engine: null,
+  bindHost: LOOPBACK,
+  heapWithin: (memoryBytes: number): number => memoryBytes,
+  takePorts: freePorts,
+  releasePorts,
+  resolveJars,
   async start(service: Service, signal: AbortSignal): Promise<Running> {
-    const { name, directory, files = {}, prepare, logFile } = service
-    await mkdir(dirname(logFile), { recursive: true })
-    await mkdir(directory, { recursive: true })
-    for (const [path, content] of Object.entries(files)) {
-      await mkdir(dirname(join(directory, path)), { recursive: true })
-      await writeFile(join(directory, path), content)
-    }
-    if (prepare) await runToEnd(prepare, { name: `Preparing ${name}`, cwd: directory, timeoutMs: 120_000, signal })
+    await writeServiceFiles(service)
+    if (service.prepare) await runToEnd(withHostJava(service.prepare), preparing(service, signal))
     const running = new RunningProcess(service)
     await running.restart()
     return running
   },
+  // Each child has a guard of its own.
+  async [Symbol.asyncDispose](): Promise<void> {},
+}
+
+function withHostJava([file = '', ...args]: readonly string[]): string[] {
+  return [file === 'java' ? jdkTool(file) : file, ...args]
 }
 
 class RunningProcess implements Running {
@@ -40,7 +50,7 @@ class RunningProcess implements Running {
   }
 
   async meter(): Promise<() => Promise<Usage>> {
-    return meterFor(this.child?.pid ? await membersOf(this.child.pid) : [])
+    return meterFor(() => this.child?.pid, usageOfTree)
   }
 
   pause(): void {
@@ -57,7 +67,7 @@ class RunningProcess implements Running {
     await using log = await open(logFile, 'a')
     const { size: logStart } = await log.stat()
     const stdio = controlled ? (['pipe', 'pipe', log.fd] as const) : (['ignore', log.fd, log.fd] as const)
-    const child = spawnGuarded(command, { cwd: directory, env, stdio })
+    const child = spawnGuarded(withHostJava(command), { cwd: directory, env, stdio })
     this.child = child
     // A write to a dead process fails before its exit is known, and the exit says more.
     child.stdin?.on('error', () => {})

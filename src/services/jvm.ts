@@ -1,13 +1,12 @@
 import type { NativeValue } from '../model/settings.ts'
-import { jdkTool } from '../runtimes/java-tools.ts'
 import type { ServerContext } from './server.ts'
 
-const DEFAULT_HEAP_BYTES = 1e9
+export const DEFAULT_HEAP_BYTES = 1e9
 
 /** The start of every JVM's command line. */
 export function javaCommand({ jit, heapBytes = DEFAULT_HEAP_BYTES, directory, jars }: ServerContext): string[] {
   return [
-    jdkTool('java'),
+    'java',
     `-Xmx${Math.round(heapBytes / 1024)}k`,
     ...(jit === 'quick' ? ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'] : []),
     '-XX:+ExitOnOutOfMemoryError',

@@ -6,13 +6,14 @@ export function heapFlag(heapBytes: number): string {
   return `--max-old-space-size=${Math.round(heapBytes / 2 ** 20)}`
 }
 
-/** One of our own scripts, as a controlled process. */
+/** One of our own scripts, as a controlled process on the harness's host. */
 export function nodeServer(name: string, script: string): Server {
   return {
     name,
     version: null,
     jars: null,
     portCount: 0,
+    onHost: true,
     startSeconds: 0.7,
     durability: null,
     define: ({ host, heapBytes }: ServerContext): ServerDefinition => ({

@@ -1,6 +1,6 @@
+import type { JarSet } from '../../model/service.ts'
 import { declarations, type NativeValue } from '../../model/settings.ts'
 import { ROWS_PER_WRITE, WRITES_IN_FLIGHT } from '../../model/sink.ts'
-import type { JarSet } from '../../runtimes/jars.ts'
 import { javaCommand, moduleFlags } from '../../services/jvm.ts'
 import type { ServerContext, ServerDefinition } from '../../services/server.ts'
 

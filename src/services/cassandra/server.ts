@@ -1,9 +1,8 @@
-import { once } from 'node:events'
-import { connect } from 'node:net'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { stringify } from 'yaml'
 import type { Endpoint } from '../../model/endpoint.ts'
+import { firstAnswer } from '../first-answer.ts'
 import { javaCommand, moduleFlags } from '../jvm.ts'
 import type { Server, ServerContext, ServerDefinition } from '../server.ts'
 
@@ -37,6 +36,9 @@ const LOGBACK = `<configuration>
 </configuration>
 `
 
+// An OPTIONS request in version 4 of Cassandra's protocol, which needs no login.
+const OPTIONS = Buffer.from([4, 0, 0, 0, 5, 0, 0, 0, 0])
+
 export const cassandraServer: Server = {
   name: 'cassandra',
   version: '5.0.9',
@@ -46,7 +48,7 @@ export const cassandraServer: Server = {
   durability: 'One replica. A write is acknowledged once it is in the commit log, which is synced every 10 s.',
 
   define(context: ServerContext): ServerDefinition {
-    const { host, directory, jars, native } = context
+    const { host, bindHost, directory, jars, native } = context
     const [port = 0, storagePort = 0] = context.ports
     const settings = {
       cluster_name: 'kappabench',
@@ -57,7 +59,8 @@ export const cassandraServer: Server = {
       commitlog_sync: 'periodic',
       commitlog_sync_period: '10000ms',
       listen_address: host,
-      rpc_address: host,
+      rpc_address: bindHost,
+      broadcast_rpc_address: host,
       storage_port: storagePort,
       start_native_transport: true,
       native_transport_port: port,
@@ -93,8 +96,7 @@ export const cassandraServer: Server = {
   },
 
   // Cassandra opens this port last.
-  async checkReady({ host, port }: Endpoint): Promise<void> {
-    const socket = connect(port, host)
-    await once(socket, 'connect').finally(() => socket.destroy())
+  async checkReady({ host, port }: Endpoint, signal: AbortSignal): Promise<void> {
+    await firstAnswer(host, port, OPTIONS, signal)
   },
 }

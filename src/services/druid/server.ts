@@ -3,9 +3,6 @@ import type { Endpoint } from '../../model/endpoint.ts'
 import { javaCommand, moduleFlags, propertiesText } from '../jvm.ts'
 import type { Server, ServerContext, ServerDefinition } from '../server.ts'
 
-// Three roles and ZooKeeper share it.
-const HEAP_BYTES = 1.5e9
-
 const MODULE_FLAGS = [
   ...moduleFlags('exports', 'java.base', ['jdk.internal.misc', 'jdk.internal.ref']),
   ...moduleFlags('opens', 'java.base', ['java.nio', 'sun.nio.ch', 'jdk.internal.ref', 'java.io', 'java.lang']),
@@ -41,6 +38,8 @@ export const druidServer: Server = {
   version: '33.0.0',
   jars: { name: 'druid', pom: 'src/services/druid/pom.xml', sources: ['src/services/druid/DruidInOneJvm.java'] },
   portCount: 5,
+  // Three roles and ZooKeeper share it.
+  defaultHeapBytes: 1.5e9,
   startSeconds: 10,
   trialsPerStart: 500,
   durability:
@@ -48,11 +47,11 @@ export const druidServer: Server = {
     'during a trial, so after a crash it would read the whole topic again.',
 
   define(context: ServerContext): ServerDefinition {
-    const { host, directory, native, heapBytes = HEAP_BYTES } = context
+    const { host, bindHost, directory, native } = context
     const [port = 0, overlord = 0, indexer = 0, zooKeeper = 0, derby = 0] = context.ports
     const settings = {
       'druid.host': host,
-      'druid.bindOnHost': true,
+      'druid.bindOnHost': bindHost === host,
       'druid.zk.service.host': `${host}:${zooKeeper}`,
       // The Kafka indexing service is on the class path.
       'druid.extensions.loadList': '[]',
@@ -96,7 +95,7 @@ export const druidServer: Server = {
       },
       env: NO_CLOUD.env,
       command: [
-        ...javaCommand({ ...context, heapBytes }),
+        ...javaCommand(context),
         ...NO_CLOUD.flags,
         ...MODULE_FLAGS,
         '-XX:MaxDirectMemorySize=512m',

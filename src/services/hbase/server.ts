@@ -1,8 +1,7 @@
-import { once } from 'node:events'
-import { connect } from 'node:net'
 import { delimiter, join } from 'node:path'
 import type { Endpoint } from '../../model/endpoint.ts'
 import type { NativeValue } from '../../model/settings.ts'
+import { firstAnswer } from '../first-answer.ts'
 import { javaCommand, moduleFlags, propertiesText } from '../jvm.ts'
 import type { Server, ServerContext, ServerDefinition } from '../server.ts'
 
@@ -51,7 +50,7 @@ export const hbaseServer: Server = {
     "One replica. A write is acknowledged once it is in the write-ahead log, in the operating system's page cache.",
 
   define(context: ServerContext): ServerDefinition {
-    const { host, directory, jars, native } = context
+    const { host, bindHost, directory, jars, native } = context
     const [port = 0, master = 0, regionServer = 0] = context.ports
     const settings = {
       'hbase.cluster.distributed': false,
@@ -61,13 +60,13 @@ export const hbaseServer: Server = {
       'hbase.wal.provider': 'filesystem',
       'hbase.zookeeper.quorum': host,
       'hbase.zookeeper.property.clientPort': port,
-      'hbase.zookeeper.property.clientPortAddress': host,
+      'hbase.zookeeper.property.clientPortAddress': bindHost,
       'hbase.master.hostname': host,
-      'hbase.master.ipc.address': host,
+      'hbase.master.ipc.address': bindHost,
       'hbase.master.port': master,
       'hbase.master.info.port': -1,
       'hbase.unsafe.regionserver.hostname': host,
-      'hbase.regionserver.ipc.address': host,
+      'hbase.regionserver.ipc.address': bindHost,
       'hbase.regionserver.port': regionServer,
       'hbase.regionserver.info.port': -1,
       // On a busy machine a shorter session expires, and HBase then stops itself.
@@ -100,9 +99,7 @@ export const hbaseServer: Server = {
   },
 
   async checkReady({ host, ports }: Endpoint, signal: AbortSignal): Promise<void> {
-    const socket = connect({ host, port: ports?.master ?? 0 })
-    socket.on('end', () => socket.destroy(new Error('the master hung up'))).write(LIST_TABLES)
-    const [answer] = await once(socket, 'data', { signal }).finally(() => socket.destroy())
+    const answer = await firstAnswer(host, ports?.master ?? 0, LIST_TABLES, signal)
     const refusal = /\w+Exception/.exec(String(answer))
     if (refusal) throw new Error(`the master answered with ${refusal[0]}`)
   },
