@@ -46,6 +46,7 @@ export async function startSecuredKafka(servers, { ca, keyStore }, native = {}) 
       native: {
         listeners: secured(settings.listeners),
         'advertised.listeners': secured(settings['advertised.listeners']),
+        'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL',
         'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-256,SCRAM-SHA-512',
         'listener.name.sasl_ssl.plain.sasl.jaas.config': `${module('plain.Plain')} user_${USER}="${PASSWORD}";`,
         'listener.name.sasl_ssl.scram-sha-256.sasl.jaas.config': `${module('scram.Scram')};`,
