@@ -1,6 +1,6 @@
 import { describePoint, type Scenario } from '../model/scenario.ts'
 import { nowMs } from '../model/time.ts'
-import type { Trial } from '../model/trial.ts'
+import { isTimed, type Trial } from '../model/trial.ts'
 import { formatCount, formatDuration } from '../model/units.ts'
 import type { RunEvent } from '../sweep/events.ts'
 import { StatusLine } from './status-line.ts'
@@ -31,11 +31,15 @@ export class RunProgress implements Disposable {
     if (event.type === 'trial-started')
       this.trial = `${describePoint(this.scenario, event.spec.point)}, repeat ${event.spec.repeat}`
     if (event.type === 'trial-measuring') this.activity = ''
+    if (event.type === 'probe-finished' && !this.line.isLive) {
+      const { settings, probe } = event.trial
+      this.line.log(`  ${formatCount(settings.rate ?? 0)} a second: ${probe?.verdict}`)
+    }
     if (event.type === 'trial-finished') {
       this.done++
       this.endMs = nowMs() + event.remainingMs
       const text = `[${this.done}/${this.total}] ${this.trial}: ${describeResult(event.trial)}`
-      if (event.trial.status !== 'ok') this.line.log(text)
+      if (!isTimed(event.trial.status)) this.line.log(text)
       else if (!this.line.isLive) this.line.log(`${text}${this.done < this.total ? ` (${this.timeLeft()})` : ''}`)
     }
     this.drawBar()
@@ -75,7 +79,12 @@ export function roughly(ms: number): string {
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }
 
-function describeResult({ status, reason, processingMs, latencyMs }: Trial): string {
-  if (status !== 'ok') return `${status}. ${reason}`
-  return latencyMs ? `p99 ${formatDuration(latencyMs.p99)}` : formatDuration(processingMs ?? 0)
+function describeResult({ status, reason, processingMs, latencyMs, recoveryMs, probe }: Trial): string {
+  if (probe?.bracket) {
+    const { low, high } = probe.bracket
+    return `${formatCount(low)} ${high === null ? 'or more' : `to ${formatCount(high)}`} samples a second`
+  }
+  if (!isTimed(status)) return `${status}. ${reason}`
+  const time = latencyMs ? `p99 ${formatDuration(latencyMs.p99)}` : formatDuration(processingMs ?? 0)
+  return recoveryMs === null ? time : `${time}, recovered in ${formatDuration(recoveryMs)}`
 }

@@ -20,7 +20,7 @@ export interface Probe {
   /** From 1, within its search. */
   step: number
   verdict: ProbeVerdict
-  /** The share of the offered rate that went into the backlog. It is negative while a backlog shrinks. */
+  /** The trial's `backlogGrowth`. */
   growth: number | null
   /** Set on the last probe of a search that has an answer. */
   bracket: Bracket | null

@@ -78,6 +78,8 @@ export interface Trial {
   processingMs: number | null
   /** For a paced load. */
   latencyMs: Latency | null
+  /** In a steady load with no fault: the share of the rate that was left waiting. It is negative if a backlog shrank. */
+  backlogGrowth: number | null
   rows: RowCounts | null
   stores: Partial<Record<StoreName, StoreResult>>
   warnings: Warning[]
@@ -143,6 +145,7 @@ export interface TrialDetail {
 
 /** The keys that only some trials measure. */
 export const notMeasured = {
+  backlogGrowth: null,
   fault: null,
   recoveryMs: null,
   replayed: null,

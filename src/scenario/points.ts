@@ -7,7 +7,11 @@ import { formatCount } from '../model/units.ts'
 export const MOST_POINTS = 10_000
 
 /** Crosses each sweep's axes. Combinations that differ only in what does not apply to them are one point. */
-export function pointsOf(fixed: Settings, sweeps: readonly Axis[][]): Point[] {
+export function pointsOf(
+  fixed: Settings,
+  sweeps: readonly Axis[][],
+  loads: readonly (Settings['load'] | undefined)[] = [],
+): Point[] {
   const total = sweeps.reduce((sum, axes) => sum + axes.reduce((product, { values }) => product * values.length, 1), 0)
   if (total > MOST_POINTS)
     throw new InputError(`the sweep has ${formatCount(total)} points, and the most is ${formatCount(MOST_POINTS)}.`)
@@ -16,7 +20,7 @@ export function pointsOf(fixed: Settings, sweeps: readonly Axis[][]): Point[] {
     const combinations = axes.reduce<Settings[]>(
       (partial, { key, values }) =>
         partial.flatMap((settings) => values.map(({ value }) => ({ ...settings, [key]: value }))),
-      [fixed],
+      [{ ...fixed, load: loads[index] ?? fixed.load }],
     )
     for (const settings of combinations.map(withoutInapplicable)) {
       const id = pointId(settings)

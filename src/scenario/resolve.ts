@@ -4,7 +4,7 @@ import { defaultSettings, type Settings } from '../model/settings.ts'
 import { checkDocument } from '../model/yaml-document.ts'
 import { at, type Draft, type Written } from './draft.ts'
 import { generalSchema } from './general-keys.ts'
-import { scheduledLoadOf } from './load-kind.ts'
+import { scheduledLoadsOf } from './load-kind.ts'
 import { pointsOf } from './points.ts'
 import { resolveReportRequest } from './report-request.ts'
 import { emptyAxis, readSetting } from './setting-values.ts'
@@ -21,7 +21,8 @@ export function resolveDraft(draft: Draft): Scenario {
     const { key, values } = axisOf(setting, [written])
     Object.assign(fixed, { [key]: values[0]?.value })
   }
-  fixed.load = scheduledLoadOf(draft) ?? fixed.load
+  const loads = scheduledLoadsOf(draft)
+  if (loads.every((load) => load === loads[0])) fixed.load = loads[0] ?? fixed.load
   const scenario = {
     name: String(name),
     description,
@@ -36,7 +37,7 @@ export function resolveDraft(draft: Draft): Scenario {
     jit,
     fixed,
     sweeps,
-    points: at(draft.whereIs(['sweep']), () => pointsOf(fixed, sweeps)),
+    points: at(draft.whereIs(['sweep']), () => pointsOf(fixed, sweeps, loads)),
   }
   const refuse = (path: (string | number)[], message: string): never => {
     throw new InputError(`${draft.whereIs(path)} ${message}`)

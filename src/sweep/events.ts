@@ -19,4 +19,6 @@ export type RunEvent =
   | { type: 'trial-started'; spec: TrialSpec }
   /** Its servers are up and warm. */
   | { type: 'trial-measuring' }
+  /** A search counts as one trial, which finishes with its last probe. */
+  | { type: 'probe-finished'; trial: Trial }
   | { type: 'trial-finished'; trial: Trial; remainingMs: number }

@@ -21,9 +21,9 @@ export interface TrialSpec<P extends Point = Point> {
 export function missingTrials<P extends Point>(
   { seed, repeats }: Pick<Scenario, 'seed' | 'repeats'>,
   points: readonly P[],
-  finished: readonly Pick<Trial, 'id'>[],
+  finished: readonly Pick<Trial, 'point' | 'repeat' | 'probe'>[],
 ): TrialSpec<P>[] {
-  const done = new Set(finished.map(({ id }) => id))
+  const done = new Set(finished.filter(endsItsSpec).map(({ point, repeat }) => `${point}-${repeat}`))
   const specs: TrialSpec<P>[] = []
   for (let repeat = 1; repeat <= repeats; repeat++) {
     // Phases spread evenly however many rounds there are. A round's points share one, since rounds are compared in pairs.
@@ -36,13 +36,24 @@ export function missingTrials<P extends Point>(
   return specs.filter(({ id }) => !done.has(id))
 }
 
-/** Points with the same key run on the same broker and stores. */
-export function serverKey(settings: Settings): string {
-  return JSON.stringify([settings.brokerMemoryBytes, storeNames.map((store) => nativeSettingsOf(settings, store))])
+/** A search goes on until a probe has its answer, or breaks. */
+export function endsItsSpec({ probe }: Pick<Trial, 'probe'>): boolean {
+  return !probe || probe.bracket !== null || probe.verdict === 'broken'
 }
 
-export function hostKey({ processorMemoryBytes }: Settings): string {
-  return String(processorMemoryBytes)
+/** Points with the same key run on the same broker and stores. */
+export function serverKey(settings: Settings): string {
+  return JSON.stringify([
+    settings.brokers,
+    settings.replicationFactor,
+    settings.brokerMemoryBytes,
+    settings.brokerMillicores,
+    storeNames.map((store) => nativeSettingsOf(settings, store)),
+  ])
+}
+
+export function hostKey({ processorMemoryBytes, processorMillicores }: Settings): string {
+  return `${processorMemoryBytes} ${processorMillicores}`
 }
 
 function together<P extends Point>(points: readonly P[], keyOf: (settings: Settings) => string): P[][] {

@@ -1,7 +1,7 @@
 import { groupBy } from '../model/group-by.ts'
 import { type Bracket, bracketOf, type Probe, SEARCH_PRECISION } from '../model/search.ts'
 import type { Settings } from '../model/settings.ts'
-import { WINDOWS } from './judge-probe.ts'
+import { WINDOWS } from '../trial/latency-trend.ts'
 
 const LEAD_IN_MS = 2000
 const MOST_LEAD_IN_FACTOR = 8

@@ -3,14 +3,17 @@ import { InputError } from '../model/errors.ts'
 import { dueAfterMs, type Load, loadOf } from '../model/load.ts'
 import type { ServerRecord } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
+import { isTimed } from '../model/trial.ts'
 import type { Workload } from '../model/workload.ts'
-import type { Mark } from './measure.ts'
+import { restartsServer } from './fault.ts'
 import { type Rig, type Stage, serversOf } from './rig.ts'
 import { type Finished, finishedByError, runTrial } from './run-trial.ts'
 import { ClockGap } from './supervisor.ts'
+import type { Mark } from './trial-plan.ts'
 import { warmUpsFor } from './warm-up.ts'
 
 const TRIES_AFTER_SLEEP = 3
+const RECOVERY_PATIENCE_MS = 60_000
 
 export interface BenchOptions {
   rig: Rig
@@ -62,7 +65,7 @@ export class Bench {
     for (const warmUp of this.warmed.has(warmKey) ? [] : warmUpsFor(settings, warmUps)) {
       report('Warming up')
       const { result } = await this.runOn(stage, { ...order, ...warmUp, commitPhase: 0, onEvent: undefined }, signal)
-      isWarm = result.status === 'ok'
+      isWarm = isTimed(result.status)
       if (isWarm) continue
       stage = await rig.stageFor(settings, signal)
       break
@@ -70,7 +73,8 @@ export class Bench {
     if (isWarm) this.warmed.add(warmKey)
     for (const { name, record } of serversOf(stage)) this.servers[name] ??= record
     const finished = await this.runOn(stage, { ...order, load: loadOf(settings, input.samples) }, signal)
-    if (!isWarm && finished.result.status === 'ok') finished.result.warnings.push('not-warmed')
+    if (restartsServer(settings)) this.warmed.clear()
+    if (!isWarm && isTimed(finished.result.status)) finished.result.warnings.push('not-warmed')
     return finished
   }
 
@@ -80,7 +84,8 @@ export class Bench {
     // At a low rate, each key's record may take long to fill.
     const recordGapMs = load.rate ? dueAfterMs(settings.samplesPerRecord * workload.summary.keys, load.rate) : 0
     const name = `kb${runId}_${++this.trials}`
-    const plan = { ...order, name, patienceMs: patienceMs + 2 * settings.commitPeriodMs + recordGapMs }
+    const faultMs = settings.fault === 'none' ? 0 : RECOVERY_PATIENCE_MS + (settings.pauseMs ?? 0)
+    const plan = { ...order, name, patienceMs: patienceMs + 2 * settings.commitPeriodMs + recordGapMs + faultMs }
     return runTrial(plan, rig, stage, signal, order.onEvent)
   }
 }

@@ -1,115 +1,143 @@
-import type { PreparedInput } from '../inputs/prepared-input.ts'
 import { DeadlineError, ProcessDied } from '../model/errors.ts'
-import type { Load } from '../model/load.ts'
+import type { Job, JobProgress } from '../model/job.ts'
+import { dueAfterMs, paceOf } from '../model/load.ts'
+import type { Gauges } from '../model/trial.ts'
+import type { Waits } from '../model/waits.ts'
+import { causeFault, type Disturbance, flakyOf, type Pipeline } from './fault.ts'
+import { GaugeRecorder } from './gauge-recorder.ts'
+import { type Mark, START_TIMEOUT_MS, type TrialPlan } from './trial-plan.ts'
+import { WaitMeter } from './wait-meter.ts'
+
+export type { TrialPlan }
+
 import type { Run } from '../model/run.ts'
-import type { Settings } from '../model/settings.ts'
 import { nowMs } from '../model/time.ts'
-import type { Workload } from '../model/workload.ts'
-import type { Audit } from '../observer/observer.ts'
+import type { Audit, Visible } from '../observer/observer.ts'
 import type { Sent } from '../source/send-load.ts'
 import { createPlaces, removePlaces } from './places.ts'
 import type { Stage } from './rig.ts'
 import { Supervisor } from './supervisor.ts'
 import { UsageMeter, type Usages } from './usage-meter.ts'
 
-const START_TIMEOUT_MS = 180_000
 const CANARY_PATIENCE_MS = 90_000
 // The supervisor ends a load that stops moving, so this need only exceed any real one.
 const LOAD_TIMEOUT_MS = 7 * 86_400_000
 const AUDIT_TIMEOUT_MS = 3_600_000
 
-export interface TrialPlan {
-  /** Of its topic, group and places. */
-  name: string
-  settings: Settings
-  workload: Workload
-  input: PreparedInput
-  load: Load
-  commitPhase: number
-  /** How long nothing may move before the trial is stalled. */
-  patienceMs: number
-}
-
-export interface Measurement {
-  effective: Run['effective'][string]
+/** What happened while the clock ran. */
+interface Timed {
   sent: Sent
   startMs: number
   endMs: number
-  commitPhaseWaitMs: number
-  resolutionMs: number
-  usages: Usages
-  audit: Audit
+  waits: Waits
+  gauges: Gauges
+  disturbance: Disturbance | undefined
   /** Why waiting for rows was given up. */
   stall: string | null
 }
 
-export type Mark = (event: string) => void
+export interface Measurement extends Timed {
+  effective: Run['effective'][string]
+  commitPhaseWaitMs: number
+  resolutionMs: number
+  usages: Usages
+  audit: Audit
+  /** The last that the job said. */
+  progress: JobProgress
+}
 
 /** One trial, from an empty topic to the audit of its rows. `tidy` must follow, however this ends. */
 export async function measure(plan: TrialPlan, stage: Stage, mark: Mark, signal: AbortSignal): Promise<Measurement> {
   const { settings, input, load } = plan
-  const { source, observer, host } = stage
+  const { observer, host } = stage
   const supervisor = new Supervisor(stage, signal)
-  const effective = await startPipeline(plan, stage, signal)
+  const { job, effective } = await startPipeline(plan, stage, signal)
   await supervisor.waitFor(() => ({ canaries: settings.partitions, rows: 0 }), CANARY_PATIENCE_MS)
   mark('canary visible')
   const meter = await UsageMeter.open(stage)
 
-  let sent: Sent | undefined
-  const send = async (): Promise<Sent> => {
-    sent = await source.channel.call('send', { input, load }, signal, LOAD_TIMEOUT_MS)
-    return sent
-  }
-  const isBacklog = settings.load === 'backlog'
-  if (isBacklog) {
+  let backlog: Sent | undefined
+  if (settings.load === 'backlog') {
     await host.channel.call('hold', undefined, signal)
-    await send()
+    backlog = await send(plan, stage, signal)
     mark('topic filled')
   }
   const phaseWaitStartMs = nowMs()
   await host.channel.call('reachPhase', plan.commitPhase, signal, START_TIMEOUT_MS + 3 * settings.commitPeriodMs)
   const commitPhaseWaitMs = nowMs() - phaseWaitStartMs
-  await meter.start()
-
+  await Promise.all([meter.start(), supervisor.checkJob()])
   mark('load starts')
-  const releaseMs = nowMs()
-  const loading = isBacklog ? host.channel.call('release', undefined, signal) : send()
-  const goal = (): { canaries: number; rows: number } | undefined => sent && { canaries: 0, rows: sent.rows }
-  const watching = supervisor.waitFor(goal, plan.patienceMs, () => meter.sample())
-  const stall = await Promise.all([loading, watching]).then(
-    () => null,
-    (error) => {
-      // With the source's count in hand, the rows that did come can still be judged.
-      if (error instanceof DeadlineError && sent) return error.message
-      throw error
-    },
-  )
-  const endMs = nowMs()
-  await meter.sample()
-  mark(stall ? 'stalled' : 'last row visible')
+  const timed = await runClock({ plan, stage, job, supervisor, meter, mark, startMs: nowMs() }, backlog, signal)
 
-  const { records, startMs: firstReadMs } = sent as Sent
-  const startMs = isBacklog ? releaseMs : firstReadMs
+  const { sent, startMs, endMs, disturbance } = timed
+  const { progress } = supervisor
   const resolutionMs = await observer.channel.call('stopWatching', undefined, signal)
   // The job ends first, so that no late write escapes the verdict.
   await host.channel.call('stop', undefined, signal)
-  const order = { input, records, clock: { startMs, endMs, rate: load.rate }, committed: supervisor.progress.committed }
+  const order = {
+    input,
+    records: sent.records,
+    clock: { startMs, endMs, rate: load.rate, load },
+    committed: progress.committed,
+    faultAtMs: disturbance && disturbance.atMs - startMs,
+  }
   const audit = await observer.channel.call('audit', order, signal, AUDIT_TIMEOUT_MS)
   mark('rows checked')
-  return {
-    effective,
-    sent: sent as Sent,
-    startMs,
-    endMs,
-    commitPhaseWaitMs,
-    resolutionMs,
-    usages: meter.usages,
-    audit,
-    stall,
-  }
+  return { ...timed, effective, commitPhaseWaitMs, resolutionMs, usages: meter.usages, audit, progress }
 }
 
-async function startPipeline(plan: TrialPlan, stage: Stage, signal: AbortSignal): Promise<Measurement['effective']> {
+function send({ input, load }: TrialPlan, { source }: Stage, signal: AbortSignal): Promise<Sent> {
+  return source.channel.call('send', { input, load }, signal, LOAD_TIMEOUT_MS)
+}
+
+/** Starts the load, or opens the gate on a backlog, and waits for the last row. */
+async function runClock(pipeline: Pipeline, backlog: Sent | undefined, signal: AbortSignal): Promise<Timed> {
+  const { plan, stage, supervisor, meter, mark } = pipeline
+  const waitMeter = new WaitMeter(supervisor.progress)
+  const recorder = new GaugeRecorder()
+  recorder.note(supervisor.progress)
+  supervisor.onProgress = (progress) => {
+    waitMeter.note(progress)
+    recorder.note(progress)
+  }
+  let sent = backlog
+  const loading = backlog
+    ? stage.host.channel.call('release', undefined, signal)
+    : send(plan, stage, signal).then((result) => {
+        sent = result
+      })
+  const goal = (): Visible | undefined => sent && { canaries: 0, rows: sent.rows }
+  const watching = supervisor.waitFor(goal, plan.patienceMs, () => meter.sample())
+  const stalled = new AbortController()
+  const ending = Promise.all([loading, watching]).then(
+    () => ({ stall: null, endMs: nowMs() }),
+    (error) => {
+      // With the source's count in hand, the rows that did come can still be judged.
+      if (!(error instanceof DeadlineError && sent)) throw error
+      stalled.abort()
+      return { stall: error.message, endMs: nowMs() }
+    },
+  )
+  const faulting = causeFault(pipeline, AbortSignal.any([signal, stalled.signal])).catch((error) => {
+    if (!stalled.signal.aborted) throw error
+    return undefined
+  })
+  const [{ stall, endMs }, disturbance] = await Promise.all([ending, faulting])
+  await Promise.all([meter.sample(), supervisor.checkJob()])
+  mark(stall ? 'stalled' : 'last row visible')
+
+  const { records, blockedMs, lastDue, startMs: firstReadMs } = sent as Sent
+  const startMs = backlog ? pipeline.startMs : firstReadMs
+  const pace = paceOf(plan.load)
+  const waits = waitMeter.finish(blockedMs, { startMs, records, lengthMs: pace && dueAfterMs(lastDue, pace) })
+  return { sent: sent as Sent, startMs, endMs, waits, gauges: recorder.gauges(startMs), disturbance, stall }
+}
+
+async function startPipeline(
+  plan: TrialPlan,
+  stage: Stage,
+  signal: AbortSignal,
+): Promise<{ job: Job; effective: Measurement['effective'] }> {
   const { settings, workload } = plan
   const { partitions, acks, compression, kafkaBufferBytes } = settings
   const broker = stage.broker.endpoint
@@ -126,10 +154,10 @@ async function startPipeline(plan: TrialPlan, stage: Stage, signal: AbortSignal)
     canary,
   }
   const source = await stage.source.channel.call('open', sourceOptions, signal)
-  const job = { broker, topic, group, places, task: workload.task, settings, flaky: null }
+  const job = { broker, topic, group, places, task: workload.task, settings, flaky: flakyOf(plan) }
   const processor = await stage.host.channel.call('start', job, signal, START_TIMEOUT_MS)
   await stage.observer.channel.call('watch', [...places], signal)
-  return { source, processor }
+  return { job, effective: { source, processor } }
 }
 
 /** Ends the trial's work and removes its topic and places. */

@@ -1,5 +1,5 @@
 import { DeadlineError, messageOf, ProcessDied } from '../model/errors.ts'
-import { dueAfterMs } from '../model/load.ts'
+import { dueAfterMs, paceOf } from '../model/load.ts'
 import { storesOf } from '../model/settings.ts'
 import { pollIntervalMs } from '../model/sink.ts'
 import {
@@ -13,7 +13,10 @@ import {
   type Warning,
 } from '../model/trial.ts'
 import type { Verdict } from '../observer/verdict.ts'
-import type { Measurement, TrialPlan } from './measure.ts'
+import { replayedOf } from './fault.ts'
+import { backlogGrowthOf, latencyWindows } from './latency-trend.ts'
+import type { Measurement } from './measure.ts'
+import type { TrialPlan } from './trial-plan.ts'
 import { noUsage } from './usage-meter.ts'
 
 /** What a trial found, without what identifies it. */
@@ -53,8 +56,8 @@ export function outcomeOf(plan: TrialPlan, measurement: Measurement): Outcome {
   const rows = sumOf(audit.verdicts)
   const { status, reason } = statusOf(rows, measurement, kinds)
   const stores = audit.stores.map(({ lastRowMs, latencyMs }, index) => ({
-    processingMs: status === 'ok' && !rate ? tenths(lastRowMs) : null,
-    latencyMs: status === 'ok' ? latencyMs : null,
+    processingMs: isTimed(status) && !rate ? tenths(lastRowMs) : null,
+    latencyMs: isTimed(status) ? latencyMs : null,
     rows: (audit.verdicts[index] as Verdict).rows,
   }))
   const slowness = (store: { processingMs: number | null; latencyMs: Latency | null }): number =>
@@ -64,6 +67,8 @@ export function outcomeOf(plan: TrialPlan, measurement: Measurement): Outcome {
   const achieved = rate
     ? (sent.lastDue * 1000) / (sent.handedOverMs - sent.startMs)
     : (sent.samples * 1000) / (sent.acknowledgedMs - sent.startMs)
+  const series = seriesOf(measurement)
+  const isSteady = rate !== null && (plan.settings.shape ?? 'steady') === 'steady' && !measurement.disturbance
   return {
     result: {
       status,
@@ -80,15 +85,41 @@ export function outcomeOf(plan: TrialPlan, measurement: Measurement): Outcome {
       latenessMs: sent.latenessMs,
       resolutionMs: tenths(resolutionMs),
       ...notMeasured,
+      backlogGrowth: isSteady && isTimed(status) ? backlogGrowthOf(latencyWindows(series, plan.settings)) : null,
+      ...faultFigures(plan, measurement, isTimed(status)),
+      mechanisms: measurement.progress.mechanisms ?? null,
+      waits: measurement.waits,
       ...usages,
     },
     detail: {
       latencyHistograms: rate ? byStore(audit.stores.map(({ histogram }) => histogram)) : {},
       badRows: byStore(audit.verdicts.map(({ badRows }) => badRows)),
       firstRows: byStore(audit.verdicts.map(({ firstRows }) => firstRows)),
-      series: seriesOf(measurement),
-      gauges: null,
+      series,
+      gauges: measurement.gauges,
     },
+  }
+}
+
+function faultFigures(
+  { settings, commitPhase }: TrialPlan,
+  { disturbance, progress, audit, startMs }: Measurement,
+  hasTimes: boolean,
+): Partial<Pick<Trial, 'fault' | 'recoveryMs' | 'replayed'>> {
+  if (settings.fault === 'none') return {}
+  const replayed = hasTimes ? replayedOf(progress, disturbance?.lastWords) : null
+  if (!disturbance) return { replayed }
+  const { recovery } = audit as { recovery?: { recoveryMs: number; caughtUp: boolean } }
+  const atMs = disturbance.atMs - startMs
+  return {
+    fault: {
+      atMs: Math.round(atMs),
+      undoneMs: Math.round(disturbance.undoneMs - startMs),
+      commitPhase: Math.floor(((commitPhase + atMs / settings.commitPeriodMs) % 1) * 1000) / 1000,
+      caughtUp: hasTimes && recovery?.caughtUp === true,
+    },
+    recoveryMs: hasTimes && recovery ? tenths(recovery.recoveryMs) : null,
+    replayed,
   }
 }
 
@@ -125,14 +156,17 @@ function statusOf(
 
 function warningsOf({ settings, load }: TrialPlan, measurement: Measurement, processingMs: number | null): Warning[] {
   const { sent, resolutionMs, usages, startMs, endMs } = measurement
-  const scheduledMs = load.rate ? dueAfterMs(sent.lastDue, load.rate) : 0
+  const pace = paceOf(load)
+  const scheduledMs = pace ? dueAfterMs(sent.lastDue, pace) : 0
   const isSourceLimit = load.rate
     ? sent.handedOverMs - startMs > 1.03 * scheduledMs + 50 || (sent.latenessMs?.p50 ?? 0) > 50
     : settings.load === 'replay' && processingMs !== null && sent.acknowledgedMs - startMs > 0.9 * processingMs
   const isObserverBusy = (usages.cpuSeconds.observer ?? 0) * 1000 > 0.7 * (endMs - startMs) + 50
+  const isObserverSlow = resolutionMs > 5 * pollIntervalMs(settings.partitions)
   const checks: [Warning, boolean][] = [
-    ['limited-by-source', isSourceLimit],
-    ['limited-by-observer', isObserverBusy || resolutionMs > 5 * pollIntervalMs(settings.partitions)],
+    // A source waits for a dead broker, and an observer for a paused store, through no fault of their own.
+    ['limited-by-source', isSourceLimit && settings.fault !== 'kill-broker' && settings.fault !== 'pause-sink'],
+    ['limited-by-observer', isObserverBusy || (isObserverSlow && settings.fault !== 'pause-sink')],
     ['too-short', processingMs !== null && processingMs < 10 * resolutionMs],
   ]
   return checks.filter(([, applies]) => applies).map(([warning]) => warning)

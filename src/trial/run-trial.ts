@@ -2,10 +2,11 @@ import { setMaxListeners } from 'node:events'
 import { ProcessDied } from '../model/errors.ts'
 import { nowMs, sleep, within } from '../model/time.ts'
 import type { Trial, TrialDetail } from '../model/trial.ts'
-import { type Mark, type Measurement, measure, type TrialPlan, tidy } from './measure.ts'
+import { type Measurement, measure, tidy } from './measure.ts'
 import { type Outcome, outcomeOf, outcomeOfError } from './outcome.ts'
 import { type Rig, type Stage, serversOf } from './rig.ts'
 import { ClockGap } from './supervisor.ts'
+import type { Mark, TrialPlan } from './trial-plan.ts'
 
 const TIDY_TIMEOUT_MS = 60_000
 // A client notices that its server has gone a moment before the server's exit is known.

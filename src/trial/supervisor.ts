@@ -13,6 +13,11 @@ export class ClockGap extends Error {}
 /** Waits on a trial's pipeline, and tells slow from dead. */
 export class Supervisor {
   progress: JobProgress = { committed: [] }
+  /** When `progress` was read. */
+  progressMs = 0
+  onProgress: (progress: JobProgress) => void = () => {}
+  private checking: Promise<void> | undefined
+  private isJobAway = false
 
   constructor(
     private readonly stage: Stage,
@@ -52,7 +57,26 @@ export class Supervisor {
   }
 
   async checkJob(): Promise<void> {
+    if (this.isJobAway) return
+    this.checking ??= this.askJob().finally(() => {
+      this.checking = undefined
+    })
+    await this.checking
+  }
+
+  /** Leaves the job unasked while `work` replaces its process. */
+  async without<T>(work: () => Promise<T>): Promise<T> {
+    this.isJobAway = true
+    await this.checking
+    const result = await work()
+    this.isJobAway = false
+    return result
+  }
+
+  private async askJob(): Promise<void> {
     this.progress = await this.stage.host.channel.call('progress', undefined, this.signal)
+    this.progressMs = nowMs()
+    this.onProgress(this.progress)
     const { failure } = this.progress
     if (failure)
       throw new ProcessDied(`${this.stage.host.name}: ${failure.message}`, failure.exitCode, failure.outOfMemory)

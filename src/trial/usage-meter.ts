@@ -1,3 +1,4 @@
+import { groupBy } from '../model/group-by.ts'
 import type { Usage } from '../model/service.ts'
 import type { Role, Trial } from '../model/trial.ts'
 import type { StartedServer } from '../services/server-pool.ts'
@@ -10,11 +11,19 @@ export function noUsage(): Usages {
   return { cpuSeconds: { ...roles }, peakMemoryBytes: { ...roles, harness: null } }
 }
 
+interface Metered {
+  role: Role
+  server: StartedServer
+  read: () => Promise<Usage>
+  /** Added to a reading, it gives the CPU time since the start. */
+  offsetSeconds: number
+}
+
 /** Each role's CPU time since `start`, and its greatest memory at any `sample`. */
 export class UsageMeter {
   readonly usages = noUsage()
 
-  private constructor(private readonly roles: { role: Role; read: () => Promise<Usage>; startCpuSeconds: number }[]) {}
+  private constructor(private readonly metered: Metered[]) {}
 
   static async open({ source, broker, host, stores, observer }: Stage): Promise<UsageMeter> {
     // The kafka sink has no process of its own, so its work counts as the broker's.
@@ -26,24 +35,22 @@ export class UsageMeter {
       sink,
       observer: [observer],
     }
-    const roles = []
-    for (const [role, servers] of Object.entries(members).filter(([, list]) => list.length > 0)) {
-      const meters = await Promise.all(servers.map(({ running }) => running.meter()))
-      const read = async (): Promise<Usage> =>
-        (await Promise.all(meters.map((meter) => meter()))).reduce((a, b) => ({
-          cpuSeconds: a.cpuSeconds + b.cpuSeconds,
-          memoryBytes: a.memoryBytes + b.memoryBytes,
-        }))
-      roles.push({ role: role as Role, read, startCpuSeconds: 0 })
-    }
-    return new UsageMeter(roles)
+    const metered = Object.entries(members).flatMap(([role, servers]) =>
+      servers.map(async (server) => ({
+        role: role as Role,
+        server,
+        read: await server.running.meter(),
+        offsetSeconds: 0,
+      })),
+    )
+    return new UsageMeter(await Promise.all(metered))
   }
 
   /** Counts CPU time from now. */
   async start(): Promise<void> {
     await Promise.all(
-      this.roles.map(async (entry) => {
-        entry.startCpuSeconds = (await entry.read()).cpuSeconds
+      this.metered.map(async (each) => {
+        each.offsetSeconds = -(await each.read()).cpuSeconds
       }),
     )
   }
@@ -51,12 +58,22 @@ export class UsageMeter {
   async sample(): Promise<void> {
     const { cpuSeconds, peakMemoryBytes } = this.usages
     peakMemoryBytes.harness = Math.max(peakMemoryBytes.harness ?? 0, process.memoryUsage.rss())
-    await Promise.all(
-      this.roles.map(async ({ role, read, startCpuSeconds }) => {
-        const usage = await read()
-        cpuSeconds[role] = Math.round((usage.cpuSeconds - startCpuSeconds) * 100) / 100
-        peakMemoryBytes[role] = Math.max(peakMemoryBytes[role] ?? 0, usage.memoryBytes)
-      }),
-    )
+    const readings = await Promise.all(this.metered.map(async (each) => ({ ...each, ...(await each.read()) })))
+    for (const [role, members] of groupBy(readings, (reading) => reading.role)) {
+      const seconds = members.reduce((sum, each) => sum + each.cpuSeconds + each.offsetSeconds, 0)
+      const bytes = members.reduce((sum, { memoryBytes }) => sum + memoryBytes, 0)
+      cpuSeconds[role] = Math.max(cpuSeconds[role] ?? 0, Math.round(seconds * 100) / 100)
+      peakMemoryBytes[role] = Math.max(peakMemoryBytes[role] ?? 0, bytes)
+    }
+  }
+
+  /** Goes on counting a server that `restart` replaces. Its new start counts too. */
+  async across<T>({ running }: StartedServer, restart: () => Promise<T>): Promise<T> {
+    const each = this.metered.find(({ server }) => server.running === running) as Metered
+    const last = await each.read()
+    each.read = async () => last
+    const result = await restart()
+    Object.assign(each, { read: await running.meter(), offsetSeconds: each.offsetSeconds + last.cpuSeconds })
+    return result
   }
 }

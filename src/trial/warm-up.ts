@@ -15,6 +15,7 @@ export function warmUpsFor(measured: Settings, count: number): { settings: Setti
     commitPeriodMs: 200,
     maxUncommitted: measured.maxUncommitted && defaultSettings.maxUncommitted,
     kafkaBufferBytes: null,
+    fault: 'none',
   }
   const burst = {
     settings: { ...settings, load: 'replay', rate: null, durationMs: null },
