@@ -1,14 +1,8 @@
 import kafkajs, { type Admin, type ITopicConfig } from 'kafkajs'
 import type { Endpoint } from '../model/endpoint.ts'
+import type { TopicOptions } from '../model/sink.ts'
 import { retry } from '../model/time.ts'
 import { persistently, refusalOf, withAdmin } from './admin-client.ts'
-
-/** What is left out is the cluster's default. */
-export interface TopicOptions {
-  replicationFactor?: number | undefined
-  /** Under Kafka's own names. */
-  settings?: Readonly<Record<string, string>>
-}
 
 /** The first request about any group makes the broker create its offsets topic, which no trial should wait for. */
 export async function checkGroupCoordinator(broker: Endpoint, groupId = 'kappabench-readiness'): Promise<void> {

@@ -3,6 +3,14 @@ import { addressOf, type Consistency, type SaslMechanism } from './endpoint.ts'
 export const attachableNames = ['kafka', 'cassandra', 'hbase', 'druid', 'storm'] as const
 export type AttachableName = (typeof attachableNames)[number]
 
+export const titles: Record<AttachableName, string> = {
+  kafka: 'Kafka',
+  cassandra: 'Cassandra',
+  hbase: 'HBase',
+  druid: 'Druid',
+  storm: 'Storm',
+}
+
 /** One of the user's own clusters, as a file names it. Which keys a service takes is in docs/clusters.md. */
 export interface Attached {
   /** Kafka's brokers, Cassandra's nodes, HBase's ZooKeeper, Druid's router or Storm's Nimbus, each as host:port. */

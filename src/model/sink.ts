@@ -14,8 +14,25 @@ export interface Place {
   name: string
   table: Table
   partitions: number
-  /** Of its topic, if it has one. Left out, it is the cluster's default. */
-  replicationFactor?: number
+  /** Of its topic, if it has one. */
+  topicOptions?: TopicOptions
+  /** The endpoint's keyspace is made for this place alone, and goes with it. */
+  ownsKeyspace?: true
+}
+
+/** What is left out is the cluster's default. */
+export interface TopicOptions {
+  replicationFactor?: number | undefined
+  /** Under Kafka's own names. */
+  settings?: Readonly<Record<string, string>>
+}
+
+/** What an attached store says of itself. */
+export interface Inspection {
+  /** With what the user left out and the store could tell, such as the data centre. */
+  endpoint: Endpoint
+  version: string | null
+  settings: Record<string, string>
 }
 
 /** Puts rows in one place of one store. */
@@ -31,8 +48,12 @@ export const WRITES_IN_FLIGHT = 4
 export interface Sink {
   /** Whether `watch` asks the store at intervals, or is told of rows as they come. */
   polled: boolean
+  /** Connects and changes nothing. Rejects with the reason if the store cannot be used as the endpoint says. */
+  inspect(endpoint: Endpoint, signal: AbortSignal): Promise<Inspection>
   /** Resolves once the place takes writes. */
   create(place: Place, signal: AbortSignal): Promise<void>
+  /** Like `create`, but a place that exists is kept as it is. */
+  ensure(place: Place, signal: AbortSignal): Promise<void>
   /** Does nothing if the place is gone. */
   drop(place: Place, signal: AbortSignal): Promise<void>
   writer(place: Place): Promise<Writer>

@@ -1,52 +1,67 @@
-import cassandra from 'cassandra-driver'
+import type cassandra from 'cassandra-driver'
+import { InputError } from '../../model/errors.ts'
 import type { Column, Row, RowId } from '../../model/row.ts'
 import type { Place, Sink, Writer } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
 import { type PartitionRange, pollUnseen } from '../poll-unseen.ts'
+import { type Client, DEFAULT_CONSISTENCY, localNodesOf, MOST_REPLICAS, openClient } from './client.ts'
+import { inspectCassandra } from './inspect.ts'
 
-const KEYSPACE = 'kappabench'
 const PAGE_ROWS = 5000
 const cqlTypes: Record<Column['type'], string> = { text: 'text', integer: 'bigint', double: 'double' }
 
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`
-const tableOf = ({ name }: Place): string => `${KEYSPACE}.${quoted(name)}`
+const keyspaceOf = ({ endpoint }: Place): string => endpoint.keyspace ?? 'kappabench'
+const tableOf = (place: Place): string => `${quoted(keyspaceOf(place))}.${quoted(place.name)}`
 const columnsOf = ({ table }: Place): string =>
   ['partition', 'seq', ...table.map(({ name }) => quoted(name))].join(', ')
 
-function openClient({ endpoint }: Place): cassandra.Client & AsyncDisposable {
-  const client = new cassandra.Client({
-    contactPoints: [`${endpoint.host}:${endpoint.port}`],
-    localDataCenter: 'datacenter1',
-    isMetadataSyncEnabled: false,
-    socketOptions: { readTimeout: 30_000 },
-  })
-  return Object.assign(client, { [Symbol.asyncDispose]: () => client.shutdown() })
+async function createTable(place: Place, condition: '' | 'IF NOT EXISTS', client: Client): Promise<void> {
+  if (place.ownsKeyspace || !place.endpoint.keyspace) {
+    const replicas = `'${client.dataCenter.replaceAll("'", "''")}': ${Math.min(MOST_REPLICAS, localNodesOf(client))}`
+    const replication = `{'class': 'NetworkTopologyStrategy', ${replicas}}`
+    await client.execute(`CREATE KEYSPACE IF NOT EXISTS ${quoted(keyspaceOf(place))} WITH replication = ${replication}`)
+  }
+  const columns = place.table.map(({ name, type }) => `${quoted(name)} ${cqlTypes[type]}, `).join('')
+  // Without an id for each write, a second write of a row would replace the first and never be counted.
+  await client.execute(
+    `CREATE TABLE ${condition} ${tableOf(place)} (partition int, seq bigint, write_id timeuuid, ${columns}
+       PRIMARY KEY (partition, seq, write_id))`,
+  )
 }
 
 /** The tables' layout is in docs/stores.md. */
 export const cassandraSink: Sink = {
   polled: true,
 
+  inspect: inspectCassandra,
+
   async create(place: Place, signal: AbortSignal): Promise<void> {
-    await using client = openClient(place)
-    const columns = place.table.map(({ name, type }) => `${quoted(name)} ${cqlTypes[type]}`)
-    const statements = [
-      `CREATE KEYSPACE IF NOT EXISTS ${KEYSPACE} WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}`,
-      // Without an id for each write, a second write of a row would replace the first and never be counted.
-      `CREATE TABLE ${tableOf(place)} (partition int, seq bigint, write_id timeuuid, ${columns.join(', ')},
-         PRIMARY KEY (partition, seq, write_id))`,
-    ]
-    for (const statement of statements) await unlessAborted(client.execute(statement), signal)
+    await using client = await openClient(place.endpoint)
+    await unlessAborted(createTable(place, '', client), signal)
+  },
+
+  async ensure(place: Place, signal: AbortSignal): Promise<void> {
+    await using client = await openClient(place.endpoint)
+    const query = 'SELECT column_name, type FROM system_schema.columns WHERE keyspace_name = ? AND table_name = ?'
+    const { rows } = await unlessAborted(client.execute(query, [keyspaceOf(place), place.name]), signal)
+    if (rows.length === 0) return unlessAborted(createTable(place, 'IF NOT EXISTS', client), signal)
+    const found = rows.map((row) => `${row.column_name} ${row.type}`)
+    const columns = place.table.map(({ name, type }) => `${name} ${cqlTypes[type]}`)
+    const missing = ['partition int', 'seq bigint', 'write_id timeuuid', ...columns].find((one) => !found.includes(one))
+    if (missing) throw new InputError(`Cassandra's table ${tableOf(place)} exists, and has no column "${missing}".`)
   },
 
   async drop(place: Place, signal: AbortSignal): Promise<void> {
-    await using client = openClient(place)
-    await unlessAborted(client.execute(`DROP TABLE IF EXISTS ${tableOf(place)}`), signal)
+    await using client = await openClient(place.endpoint)
+    const target = place.ownsKeyspace
+      ? `KEYSPACE IF EXISTS ${quoted(keyspaceOf(place))}`
+      : `TABLE IF EXISTS ${tableOf(place)}`
+    await unlessAborted(client.execute(`DROP ${target}`), signal)
   },
 
   async writer(place: Place): Promise<Writer> {
-    const client = openClient(place)
-    await client.connect()
+    const client = await openClient(place.endpoint)
     const query = `INSERT INTO ${tableOf(place)} (${columnsOf(place)}, write_id) VALUES (?, ?, ${'?, '.repeat(place.table.length)}now())`
     return {
       async write(rows: readonly Row[], signal: AbortSignal): Promise<void> {
@@ -64,7 +79,7 @@ export const cassandraSink: Sink = {
   },
 
   async *watch(place: Place, signal: AbortSignal): AsyncIterable<RowId[]> {
-    await using client = openClient(place)
+    await using client = await openClient(place.endpoint)
     const query = `SELECT seq FROM ${tableOf(place)} WHERE partition = ? AND seq >= ? AND seq < ?`
     const idsIn = async ({ partition, from, to }: PartitionRange): Promise<RowId[]> => {
       const ids: RowId[] = []
@@ -77,7 +92,10 @@ export const cassandraSink: Sink = {
   },
 
   async *read(place: Place, signal: AbortSignal): AsyncIterable<Row[]> {
-    await using client = openClient(place)
+    // A write that fewer than a quorum acknowledged may be missing from any replica that a read does not ask.
+    const { consistency = DEFAULT_CONSISTENCY } = place.endpoint
+    const overlapping = consistency.endsWith('QUORUM') ? consistency : 'ALL'
+    await using client = await openClient({ ...place.endpoint, consistency: overlapping })
     for await (const page of pagesOf(client, `SELECT ${columnsOf(place)} FROM ${tableOf(place)}`, [])) {
       signal.throwIfAborted()
       yield page.map((row) => ({

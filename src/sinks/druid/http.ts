@@ -1,64 +1,105 @@
-import type { Endpoint } from '../../model/endpoint.ts'
+import { request as httpRequest, type IncomingMessage } from 'node:http'
+import { request as httpsRequest } from 'node:https'
+import { text } from 'node:stream/consumers'
+import { type Address, addressText, type Endpoint, passwordOf } from '../../model/endpoint.ts'
 import { type Deadline, within } from '../../model/time.ts'
 
 const ANSWER_TIMEOUT_MS = 120_000
-// Compressing a small answer would be a good part of what each look costs Druid.
-const HEADERS = { 'content-type': 'application/json', 'accept-encoding': 'identity' }
+const MOST_REDIRECTS = 3
+
+export interface Target {
+  endpoint: Endpoint
+  url: URL
+}
+
+/** An object is posted, and null gets the URL. */
+type Body = object | null | 'DELETE'
 
 /** Druid answered, and its answer was an error. */
-export class DruidError extends Error {
+class DruidError extends Error {
   constructor(
     url: URL,
     readonly status: number,
     body: string,
   ) {
-    super(`Druid answered ${url.pathname} with ${status}: ${body.slice(0, 500)}`)
+    const reason = status === 401 ? 'the user or the password is wrong or missing' : body.slice(0, 500)
+    super(`Druid answered ${url.pathname} with ${status}: ${reason}`)
   }
 }
 
-export const brokerUrl = ({ host, port }: Endpoint, path: string): URL =>
-  new URL(`http://${host}:${port}/druid/${path}`)
+export const isAnswer = (error: unknown, ...statuses: number[]): boolean =>
+  error instanceof DruidError && statuses.includes(error.status)
 
-export const overlordUrl = ({ host, ports }: Endpoint, path: string): URL =>
-  new URL(`http://${host}:${ports?.overlord}/druid/indexer/v1/${path}`)
-
-export const taskUrl = ({ host, ports }: Endpoint, task: string, path: string): URL =>
-  new URL(`http://${host}:${ports?.indexer}/druid/worker/v1/chat/${task}/${path}`)
-
-/** Posts the body, or gets the URL if there is none. */
-async function send(url: URL, body: object | null): Promise<Response> {
-  const post = body && { method: 'POST', headers: HEADERS, body: JSON.stringify(body) }
-  const response = await fetch(url, { ...post }).catch((error) => {
-    throw new Error(`Druid at ${url.host} could not be reached: ${error.cause?.message}`)
-  })
-  if (!response.ok) throw new DruidError(url, response.status, await response.text())
-  return response
+export function targetAt(endpoint: Endpoint, address: Address, path: string): Target {
+  return { endpoint, url: new URL(`${endpoint.tls ? 'https' : 'http'}://${addressText(address)}${path}`) }
 }
 
-function deadlineFor(url: URL, signal: AbortSignal): Deadline {
+/** A router passes on what is meant for the overlord. */
+function overlordOf({ host, port, ports, overlord }: Endpoint): Address {
+  return overlord ?? { host, port: ports?.overlord ?? port }
+}
+
+export const brokerUrl = (endpoint: Endpoint, path: string): Target => targetAt(endpoint, endpoint, `/druid/${path}`)
+
+export const overlordUrl = (endpoint: Endpoint, path: string): Target =>
+  targetAt(endpoint, overlordOf(endpoint), `/druid/indexer/v1/${path}`)
+
+export const coordinatorUrl = (endpoint: Endpoint, path: string): Target =>
+  targetAt(endpoint, overlordOf(endpoint), `/druid/coordinator/v1/${path}`)
+
+export const taskUrl = (endpoint: Endpoint, task: string, path: string): Target =>
+  targetAt(endpoint, { ...endpoint, port: endpoint.ports?.indexer ?? 0 }, `/druid/worker/v1/chat/${task}/${path}`)
+
+// `fetch` takes no certificates to trust.
+async function send({ endpoint, url }: Target, body: Body, redirects = 0): Promise<IncomingMessage> {
+  const { tls, login } = endpoint
+  const json = body && body !== 'DELETE' ? JSON.stringify(body) : undefined
+  const options = {
+    ...tls,
+    method: json ? 'POST' : body ? 'DELETE' : 'GET',
+    headers: { 'content-type': 'application/json' },
+    auth: login && `${login.user}:${passwordOf(login)}`,
+  }
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const request = (tls ? httpsRequest : httpRequest)(url, options, resolve)
+    request.on('error', (error: NodeJS.ErrnoException) =>
+      reject(new Error(`Druid at ${url.host} could not be reached: ${error.message || error.code}`)),
+    )
+    request.end(json)
+  })
+  const { statusCode = 0, headers } = response
+  if (statusCode < 300) return response
+  const answer = await text(response)
+  // An overlord that is not the leader names the one that is. The password never goes from TLS to plain text.
+  const leader = statusCode === 307 && headers.location ? new URL(headers.location, url) : undefined
+  if (leader?.protocol === url.protocol && redirects < MOST_REDIRECTS)
+    return send({ endpoint, url: leader }, body, redirects + 1)
+  throw new DruidError(url, statusCode, answer)
+}
+
+function deadlineFor({ url }: Target, signal: AbortSignal): Deadline {
   return { ms: ANSWER_TIMEOUT_MS, failure: `Druid did not answer ${url.pathname}`, signal }
 }
 
-export function ask<Answer>(url: URL, body: object | null, signal: AbortSignal): Promise<Answer> {
-  const answer = send(url, body).then((response) => response.json() as Promise<Answer>)
-  return within(answer, deadlineFor(url, signal))
+export async function ask<Answer>(target: Target, body: Body, signal: AbortSignal): Promise<Answer> {
+  return JSON.parse(await within(send(target, body).then(text), deadlineFor(target, signal)))
 }
 
 /** Resolves once Druid has accepted the request. The answer's text then comes in pieces. */
-export async function askForStream(url: URL, body: object, signal: AbortSignal): Promise<AsyncIterable<string>> {
-  const deadline = deadlineFor(url, signal)
-  const response = await within(send(url, body), deadline)
-  return piecesOf((response.body as ReadableStream).pipeThrough(new TextDecoderStream()).getReader(), deadline)
+export async function askForStream(target: Target, body: object, signal: AbortSignal): Promise<AsyncIterable<string>> {
+  const deadline = deadlineFor(target, signal)
+  return piecesOf(await within(send(target, body), deadline), deadline)
 }
 
-async function* piecesOf(reader: ReadableStreamDefaultReader<string>, deadline: Deadline): AsyncIterable<string> {
+async function* piecesOf(response: IncomingMessage, deadline: Deadline): AsyncIterable<string> {
+  const pieces = response.setEncoding('utf8')[Symbol.asyncIterator]()
   try {
     for (;;) {
-      const { done, value } = await within(reader.read(), deadline)
+      const { done, value } = await within(pieces.next(), deadline)
       if (done) return
       yield value
     }
   } finally {
-    await reader.cancel()
+    response.destroy()
   }
 }

@@ -4,7 +4,7 @@ import type { Row, RowId, Value } from '../../model/row.ts'
 import type { Place } from '../../model/sink.ts'
 import { retry } from '../../model/time.ts'
 import type { PartitionRange } from '../poll-unseen.ts'
-import { ask, askForStream, brokerUrl, DruidError } from './http.ts'
+import { ask, askForStream, brokerUrl, isAnswer } from './http.ts'
 import { intervalOf } from './row-time.ts'
 
 /** A native query, since planning it from SQL would cost Druid several times as much at each look. */
@@ -35,7 +35,7 @@ export async function* allRows({ endpoint, name, table }: Place, signal: AbortSi
     pauseMs: 20,
     failure: `Druid's SQL did not know the datasource ${name}`,
     signal,
-    isFinal: (error) => !(error instanceof DruidError && error.status === 400),
+    isFinal: (error) => !isAnswer(error, 400),
   })
   const splitter = new LineSplitter()
   let lastLine: string | undefined

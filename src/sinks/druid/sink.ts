@@ -1,11 +1,14 @@
 import { endOffsets } from '../../kafka/admin.ts'
+import type { Endpoint } from '../../model/endpoint.ts'
 import type { Row } from '../../model/row.ts'
-import type { Place, Sink } from '../../model/sink.ts'
+import type { Inspection, Place, Sink } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
 import { kafkaSink } from '../kafka/sink.ts'
 import { pollUnseen } from '../poll-unseen.ts'
+import { dropDatasource } from './drop.ts'
+import { ask, brokerUrl, isAnswer, overlordUrl, targetAt } from './http.ts'
 import { allRows, idsIn } from './queries.ts'
-import { awaitIngested, startSupervisor, stopSupervisor } from './supervisor.ts'
+import { awaitIngested, startSupervisor } from './supervisor.ts'
 
 const topicOf = (place: Place): Place => ({ ...place, endpoint: place.broker })
 
@@ -13,13 +16,29 @@ const topicOf = (place: Place): Place => ({ ...place, endpoint: place.broker })
 export const druidSink: Sink = {
   polled: true,
 
+  async inspect(endpoint: Endpoint, signal: AbortSignal): Promise<Inspection> {
+    const { version } = await ask<{ version?: string }>(targetAt(endpoint, endpoint, '/status'), null, signal)
+    await ask(overlordUrl(endpoint, 'supervisor'), null, signal).catch((error) => {
+      if (!isAnswer(error, 400, 404)) throw error
+      throw new Error("it passes nothing on to an overlord. Turn on the router's management proxy, or give overlord")
+    })
+    await ask(brokerUrl(endpoint, 'v2/datasources'), null, signal)
+    return { endpoint, version: version ?? null, settings: {} }
+  },
+
   async create(place: Place, signal: AbortSignal): Promise<void> {
     await kafkaSink.create(topicOf(place), signal)
     await startSupervisor(place, signal)
   },
 
+  async ensure(place: Place, signal: AbortSignal): Promise<void> {
+    await kafkaSink.ensure(topicOf(place), signal)
+    const supervisors = await ask<string[]>(overlordUrl(place.endpoint, 'supervisor'), null, signal)
+    if (!supervisors.includes(place.name)) await startSupervisor(place, signal)
+  },
+
   async drop(place: Place, signal: AbortSignal): Promise<void> {
-    await stopSupervisor(place, signal)
+    await dropDatasource(place, signal)
     await kafkaSink.drop(topicOf(place), signal)
   },
 

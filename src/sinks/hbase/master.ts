@@ -1,6 +1,7 @@
 import { connect } from 'node:net'
 import type { Endpoint } from '../../model/endpoint.ts'
 import { within } from '../../model/time.ts'
+import { locate } from './locate.ts'
 import { envelopes, FrameReader, FrameWriter, type MasterMethod, masterMessages, USER } from './protocol.ts'
 import { Refusal } from './refusal.ts'
 
@@ -10,13 +11,13 @@ const CALL_TIMEOUT_MS = 60_000
 
 /** One call on a connection of its own. The package has the master's messages, and connects only to region servers. */
 export async function callMaster(
-  { host, ports }: Endpoint,
+  endpoint: Endpoint,
   methodName: MasterMethod,
   request: object,
   signal: AbortSignal,
 ): Promise<void> {
   const { ConnectionHeader, RequestHeader, ResponseHeader } = envelopes
-  const socket = connect({ host, port: ports?.master ?? 0, noDelay: true })
+  const socket = connect({ ...(await locate(endpoint, 'master')), noDelay: true })
   try {
     const answer = new Promise<[header: Buffer]>((resolve, reject) => {
       new FrameReader(socket).once('messages', resolve)

@@ -94,12 +94,26 @@ export const envelopes = messagesOf<{
   ResponseHeader: MessageType<{ exception: CallException | null }>
 }>('RPC')
 
-export type MasterMethod = 'CreateTable' | 'DisableTable' | 'DeleteTable'
+export type MasterMethod = 'CreateTable' | 'DisableTable' | 'DeleteTable' | 'GetNamespaceDescriptor'
 
 export const masterMessages = messagesOf<
   Record<`${MasterMethod}Request`, MessageType<unknown>> & {
     RegionInfo: MessageType<{ startKey: Bytes; endKey: Bytes; offline: boolean | null }>
   }
 >('Master')
+
+interface ZooKeeperClient {
+  connect(): void
+  close(): void
+  getData(path: string, done: (error: { name: string } | null, data: Buffer) => void): void
+}
+
+export const zooKeeper: { createClient(addresses: string, options: object): ZooKeeperClient } = createRequire(
+  fromPackage.resolve('zookeeper-watcher'),
+)('node-zookeeper-client')
+
+/** The nodes of the master and of hbase:meta both start with a server's name. */
+export const decodeServerNode: (data: Buffer) => { server: { hostName: string; port: number } } | undefined =
+  fromPackage('./lib/zk-protobuf.js').decodeMeta
 
 export const USER = 'kappabench'

@@ -26,6 +26,13 @@ export function isRefusal(error: unknown, kind: string): boolean {
   return error instanceof Refusal && error.kind === kind
 }
 
+/** For a `catch`: it lets every other error through. */
+export function unlessRefused(kind: string): (error: unknown) => void {
+  return (error) => {
+    if (!isRefusal(error, kind)) throw error
+  }
+}
+
 /** Whether another attempt would meet the same answer. A lost connection is worth another. */
 export function isFinal(error: unknown): boolean {
   return error instanceof Refusal && !PASSING.has(error.kind)

@@ -1,3 +1,4 @@
+import type { Address } from '../../model/endpoint.ts'
 import { DeadlineError } from '../../model/errors.ts'
 import {
   type CallFailure,
@@ -8,11 +9,6 @@ import {
   USER,
 } from './protocol.ts'
 import { Refusal } from './refusal.ts'
-
-export interface Address {
-  host: string
-  port: number
-}
 
 /**
  * The package's connection to one region server, on which every call ends. The package itself never answers a call

@@ -1,5 +1,5 @@
+import type { Address } from '../../model/endpoint.ts'
 import { type Cell, masterMessages } from './protocol.ts'
-import type { Address } from './region-connection.ts'
 
 /** From `start` up to, and not including, `stop`. An empty `stop` is the table's end. */
 export interface KeyRange {

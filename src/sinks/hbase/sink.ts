@@ -1,19 +1,23 @@
 import { randomBytes } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
+import type { Endpoint } from '../../model/endpoint.ts'
 import type { Row, RowId } from '../../model/row.ts'
-import type { Place, Sink, Writer } from '../../model/sink.ts'
+import type { Inspection, Place, Sink, Writer } from '../../model/sink.ts'
 import { retry } from '../../model/time.ts'
 import { type PartitionRange, pollUnseen } from '../poll-unseen.ts'
 import { callMaster } from './master.ts'
-import { isRefusal } from './refusal.ts'
+import { isRefusal, unlessRefused } from './refusal.ts'
 import { WHOLE_TABLE } from './regions.ts'
 import { decodeKey, decodeValues, encodeKey, encodeValues } from './row-codec.ts'
-import { TableClient } from './table-client.ts'
+import { DEFAULT_NAMESPACE, TableClient } from './table-client.ts'
 
 export const FAMILY = 'f'
 const SCHEMA_CHANGE = { ms: 120_000, pauseMs: 10 }
 
-export const tableNameOf = ({ name }: Place): object => ({ namespace: 'default', qualifier: name })
+export const tableNameOf = ({ endpoint, name }: Place): object => ({
+  namespace: endpoint.namespace ?? DEFAULT_NAMESPACE,
+  qualifier: name,
+})
 
 /** Gives each cell a qualifier of its own. Versions would not count duplicates: two in a millisecond become one. */
 function qualifiers(): () => Buffer {
@@ -36,17 +40,48 @@ async function idsIn(client: TableClient, range: PartitionRange, signal: AbortSi
   return ids
 }
 
+/** A cluster gets a region for each partition, or one of its servers would take every write. */
+function orderTable(place: Place, signal: AbortSignal): Promise<void> {
+  const tableSchema = { tableName: tableNameOf(place), columnFamilies: [{ name: FAMILY }] }
+  const splitKeys = regionStarts(place).slice(1).map(encodeKey)
+  return callMaster(place.endpoint, 'CreateTable', { tableSchema, splitKeys }, signal)
+}
+
+function regionStarts({ endpoint, partitions }: Place): RowId[] {
+  return Array.from({ length: endpoint.attached ? partitions : 1 }, (_, partition) => ({ partition, seq: 0 }))
+}
+
+/** The master answers as soon as it has begun. */
+async function awaitTable(place: Place, signal: AbortSignal): Promise<void> {
+  using client = new TableClient(place.endpoint, place.name)
+  const failure = `HBase did not open the table ${place.name}`
+  for (const { partition } of regionStarts(place))
+    await retry(() => idsIn(client, { partition, from: 0, to: 1 }, signal), { ...SCHEMA_CHANGE, failure, signal })
+}
+
 /** The tables' layout is in docs/stores.md. */
 export const hbaseSink: Sink = {
   polled: true,
 
+  async inspect(endpoint: Endpoint, signal: AbortSignal): Promise<Inspection> {
+    const { namespace = DEFAULT_NAMESPACE } = endpoint
+    await callMaster(endpoint, 'GetNamespaceDescriptor', { namespaceName: namespace }, signal).catch((error) => {
+      throw isRefusal(error, 'NamespaceNotFoundException') ? new Error(`it has no namespace "${namespace}"`) : error
+    })
+    // The master can be within reach when the region servers, by the names that they give, are not.
+    using client = new TableClient(endpoint, 'kappabench')
+    await client.lookUpRegions().catch(unlessRefused('TableNotFoundException'))
+    return { endpoint, version: null, settings: { namespace } }
+  },
+
   async create(place: Place, signal: AbortSignal): Promise<void> {
-    const tableSchema = { tableName: tableNameOf(place), columnFamilies: [{ name: FAMILY }] }
-    await callMaster(place.endpoint, 'CreateTable', { tableSchema }, signal)
-    // The master answers as soon as it has begun.
-    using client = new TableClient(place.endpoint, place.name)
-    const failure = `HBase did not open the table ${place.name}`
-    await retry(() => idsIn(client, { partition: 0, from: 0, to: 1 }, signal), { ...SCHEMA_CHANGE, failure, signal })
+    await orderTable(place, signal)
+    await awaitTable(place, signal)
+  },
+
+  async ensure(place: Place, signal: AbortSignal): Promise<void> {
+    await orderTable(place, signal).catch(unlessRefused('TableExistsException'))
+    await awaitTable(place, signal)
   },
 
   // Each step may be under way or done already, so both are asked for until the master knows no such table.
@@ -54,9 +89,9 @@ export const hbaseSink: Sink = {
     const request = { tableName: tableNameOf(place) }
     const attempt = async (): Promise<void> => {
       try {
-        await callMaster(place.endpoint, 'DisableTable', request, signal).catch((error) => {
-          if (!isRefusal(error, 'TableNotEnabledException')) throw error
-        })
+        await callMaster(place.endpoint, 'DisableTable', request, signal).catch(
+          unlessRefused('TableNotEnabledException'),
+        )
         await callMaster(place.endpoint, 'DeleteTable', request, signal)
       } catch (error) {
         if (isRefusal(error, 'TableNotFoundException')) return

@@ -1,10 +1,12 @@
-import type { Endpoint } from '../../model/endpoint.ts'
+import type { Address, Endpoint } from '../../model/endpoint.ts'
 import { retry } from '../../model/time.ts'
+import { locate } from './locate.ts'
 import { type Cell, Put } from './protocol.ts'
 import { isFinal, Refusal } from './refusal.ts'
-import { type Address, RegionConnection } from './region-connection.ts'
+import { RegionConnection } from './region-connection.ts'
 import { holds, type KeyRange, metaRangeOf, metaRegion, type Region, regionsInMetaRow, specifierOf } from './regions.ts'
 
+export const DEFAULT_NAMESPACE = 'default'
 const CALL_TIMEOUT_MS = 30_000
 const PATIENCE_MS = 120_000
 const PAGE_ROWS = 2000
@@ -43,15 +45,16 @@ function keyAfter(rows: readonly Cell[][]): Buffer {
  */
 export class TableClient implements Disposable {
   private readonly connections = new Map<string, RegionConnection>()
-  private readonly meta: Region
+  private readonly table: string
   private readonly disposal = new AbortController()
   private knownRegions: Promise<Region[]> | undefined
 
   constructor(
-    { host, ports }: Endpoint,
-    private readonly table: string,
+    private readonly endpoint: Endpoint,
+    name: string,
   ) {
-    this.meta = metaRegion({ host, port: ports?.regionServer ?? 0 })
+    const { namespace = DEFAULT_NAMESPACE } = endpoint
+    this.table = namespace === DEFAULT_NAMESPACE ? name : `${namespace}:${name}`
   }
 
   /** Resolves once every cell is stored. A retry sends the same cells, which then replace themselves. */
@@ -88,10 +91,11 @@ export class TableClient implements Disposable {
 
   /** As hbase:meta lists them now. */
   async lookUpRegions(): Promise<Region[]> {
+    const meta = metaRegion(await locate(this.endpoint, 'regionServer'))
     const range = metaRangeOf(this.table)
     const rows: Cell[][] = []
     for (let isLast = false; !isLast; ) {
-      const page = await this.pageOf(this.meta, rows.length > 0 ? { ...range, start: keyAfter(rows) } : range, 'cells')
+      const page = await this.pageOf(meta, rows.length > 0 ? { ...range, start: keyAfter(rows) } : range, 'cells')
       rows.push(...page.rows)
       isLast = page.isLast
     }

@@ -1,18 +1,38 @@
-import { createTopic, deleteTopic, endOffsets } from '../../kafka/admin.ts'
+import { createTopic, deleteTopic, describeCluster, endOffsets, ensureTopic } from '../../kafka/admin.ts'
 import { Fetcher } from '../../kafka/fetcher.ts'
 import { DEFAULT_BATCH_BYTES, Producer } from '../../kafka/producer.ts'
 import { encodeRecords } from '../../kafka/record-encoder.ts'
+import type { Endpoint } from '../../model/endpoint.ts'
+import { InputError } from '../../model/errors.ts'
 import type { Row, RowId } from '../../model/row.ts'
-import type { Place, Sink, Writer } from '../../model/sink.ts'
+import type { Inspection, Place, Sink, Writer } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
 
 const FETCH_WAIT_MS = 100
+/** Those that bear on a trial. The rest would put the cluster's paths and host names in a stored run. */
+const RECORDED_SETTINGS = [
+  ...['default.replication.factor', 'min.insync.replicas', 'unclean.leader.election.enable', 'delete.topic.enable'],
+  ...['compression.type', 'log.flush.interval.messages', 'num.io.threads', 'num.network.threads'],
+]
 
 /** A result topic with one JSON object a row. */
 export const kafkaSink: Sink = {
   polled: false,
-  create: ({ endpoint, name, partitions }: Place, signal: AbortSignal) =>
-    createTopic(endpoint, name, partitions, signal),
+
+  async inspect(endpoint: Endpoint): Promise<Inspection> {
+    const { brokers, settings } = await describeCluster(endpoint)
+    const recorded = Object.entries(settings).filter(([name]) => RECORDED_SETTINGS.includes(name))
+    return { endpoint, version: null, settings: { brokers: String(brokers), ...Object.fromEntries(recorded) } }
+  },
+
+  create: ({ endpoint, name, partitions, topicOptions }: Place, signal: AbortSignal) =>
+    createTopic(endpoint, name, partitions, signal, topicOptions),
+
+  async ensure({ endpoint, name, partitions }: Place, signal: AbortSignal): Promise<void> {
+    const found = await ensureTopic(endpoint, name, partitions, signal)
+    if (found < partitions) throw new InputError(`The topic ${name} needs ${partitions} partitions, and has ${found}.`)
+  },
+
   drop: ({ endpoint, name }: Place, signal: AbortSignal) => unlessAborted(deleteTopic(endpoint, name), signal),
 
   async writer({ endpoint, name, table }: Place): Promise<Writer> {
