@@ -1,4 +1,5 @@
 import type { Scenario } from './scenario.ts'
+import type { DockerEngine, RuntimeName } from './service.ts'
 import type { Trial } from './trial.ts'
 import type { InputSummary } from './workload.ts'
 
@@ -44,7 +45,9 @@ export interface Run {
   /** The scenario as written, with each --set applied. Paths in it start from the run's folder. */
   document: Readonly<Record<string, unknown>>
   scenario: Scenario
-  runtime: 'process'
+  runtime: RuntimeName
+  /** Under Docker. */
+  engine?: DockerEngine | null
   /** Of kappabench, Node, Java and each server that the scenario uses. */
   versions: Record<string, string>
   machine: Machine

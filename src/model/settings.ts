@@ -220,14 +220,14 @@ export const declarations = {
   brokerMemory: {
     key: 'brokerMemoryBytes',
     title: 'Broker memory',
-    meaning: "The broker's heap",
+    meaning: "Each broker's heap or, under Docker, its container's limit",
     fallback: 1e9,
     form: { quantity: bytes, least: 4e6, most: 1e12 },
   },
   processorMemory: {
     key: 'processorMemoryBytes',
     title: 'Processor memory',
-    meaning: "The heap of the processor's process, and of each program instance",
+    meaning: "The heap of the processor and of each program instance or, under Docker, its container's limit",
     fallback: 1e9,
     form: { quantity: bytes, least: 4e6, most: 1e12 },
   },

@@ -1,13 +1,17 @@
 import type { Scenario } from '../model/scenario.ts'
 import type { Settings } from '../model/settings.ts'
 import { processors } from '../processors/processors.ts'
+import { restartsServer } from '../trial/fault.ts'
 import { serversFor } from '../trial/rig.ts'
 import { warmUpsFor } from '../trial/warm-up.ts'
 import { hostKey, serverKey, type TrialSpec } from './order.ts'
 import type { PlannedPoint } from './plan.ts'
+import { probeSettings } from './search.ts'
 
 const HARNESS_MS = 300
 const STORE_MS = 300
+const FIRST_SEARCH_PROBES = 11
+const LATER_SEARCH_PROBES = 5
 
 /** Roughly how long each trial will take, with the starting and warming of servers that it brings about. */
 export function estimateMs(
@@ -16,8 +20,9 @@ export function estimateMs(
 ): number[] {
   const running = new Map<string, string>()
   const warmed = new Set<string>()
-  return specs.map(({ point: { settings, plan } }) => {
-    let totalMs = trialMs(settings, plan.samples, plan.commitFloorMs ?? 0)
+  return specs.map(({ point: { settings, plan }, repeat }) => {
+    let totalMs =
+      settings.load === 'search' ? searchMs(settings, repeat) : trialMs(settings, plan.samples, plan.commitFloorMs ?? 0)
     const servers = serversFor(settings)
     for (const server of servers) {
       const key =
@@ -35,19 +40,24 @@ export function estimateMs(
     if (!warmed.has(stage))
       for (const warmUp of warmUpsFor(settings, warmUps)) totalMs += trialMs(warmUp.settings, warmUp.load.samples, 0)
     warmed.add(stage)
+    if (restartsServer(settings)) warmed.clear()
     return totalMs
   })
 }
 
+function searchMs(settings: Settings, repeat: number): number {
+  return (repeat === 1 ? FIRST_SEARCH_PROBES : LATER_SEARCH_PROBES) * trialMs(probeSettings(settings, 1), 0, 0)
+}
+
 function trialMs(
-  { processor, sink, commitPeriodMs, durationMs }: Settings,
+  { processor, sink, commitPeriodMs, durationMs, leadInMs }: Settings,
   samples: number,
   commitFloorMs: number,
 ): number {
   const { jobSeconds, samplesPerSecond, waitsForCommit } = processors[processor]
   const setUpMs =
     HARNESS_MS + jobSeconds * 1000 + (sink === 'kafka' ? 0 : STORE_MS) + (waitsForCommit ? commitPeriodMs : 0)
-  return setUpMs + Math.max(durationMs ?? (samples * 1000) / samplesPerSecond, commitFloorMs)
+  return setUpMs + (leadInMs ?? 0) + Math.max(durationMs ?? (samples * 1000) / samplesPerSecond, commitFloorMs)
 }
 
 /** Corrects the estimate of what is left by how the finished part went, more so as that part grows. */

@@ -15,6 +15,9 @@ export function requireComparable({ directory, run: old, trials }: StoredRun, fr
   if (!isDeepStrictEqual(comparable(old), comparable(fresh))) {
     refuse(`it ran on another machine (${old.machine.cpu}, ${old.machine.cores} cores, host ${old.machine.id})`)
   }
+  if (old.runtime !== fresh.runtime) refuse(`it ran with runtime: ${old.runtime}, and this would be ${fresh.runtime}`)
+  if (old.engine && fresh.engine && !isDeepStrictEqual(old.engine, fresh.engine))
+    refuse('its Docker engine has changed')
   for (const [name, version] of Object.entries(fresh.versions)) {
     const before = old.versions[name] ?? version
     if (before !== version) refuse(`it ran with ${name} version ${before}, and this is ${version}`)
@@ -25,6 +28,8 @@ export function requireComparable({ directory, run: old, trials }: StoredRun, fr
   for (const key of ['jit', 'warmUps', 'seed'] as const) {
     if (old.scenario[key] !== fresh.scenario[key]) refuse(`it ran with ${key}: ${old.scenario[key]}`, useStored)
   }
+  if (!isDeepStrictEqual(old.scenario.attach, fresh.scenario.attach))
+    refuse('it was attached to other clusters', useStored)
   const points = new Set(fresh.scenario.points.map(({ id }) => id))
   const orphan = trials.find(({ point }) => !points.has(point))
   if (!orphan) return

@@ -1,21 +1,15 @@
-import { randomBytes } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
 import { join } from 'node:path'
 import { InputError } from '../model/errors.ts'
-import { RUN_FORMAT_VERSION, type Run, type StoredRun } from '../model/run.ts'
+import type { Run, StoredRun } from '../model/run.ts'
+import type { Point } from '../model/scenario.ts'
 import { nowMs } from '../model/time.ts'
-import type { Trial } from '../model/trial.ts'
-import type { Workload } from '../model/workload.ts'
 import { createRunFolder, holdsRun, requireEmptyFolder } from '../results/run-folders.ts'
-import { appendTrial, openForTrials, readRun, writeRun } from '../results/run-store.ts'
+import { openForTrials, readRun, writeRun } from '../results/run-store.ts'
 import { createWorkDirectory } from '../runtimes/cache.ts'
-import { resolveJars } from '../runtimes/jars.ts'
-import { requireJava } from '../runtimes/java-tools.ts'
+import { chooseRuntime, openRuntime } from '../runtimes/open-runtime.ts'
 import { tryLock } from '../runtimes/pid-lock.ts'
-import { processRuntime } from '../runtimes/process-runtime.ts'
-import { rebasePaths } from '../scenario/input-paths.ts'
 import type { LoadedScenario } from '../scenario/load-scenario.ts'
-import type { Server } from '../services/server.ts'
 import { ServerPool } from '../services/server-pool.ts'
 import { Bench } from '../trial/bench.ts'
 import { Rig, serversFor } from '../trial/rig.ts'
@@ -23,10 +17,12 @@ import { openWorkload } from '../workloads/workloads.ts'
 import { bytesNeeded, requireSpace } from './disk-space.ts'
 import { estimateMs, remainingMs } from './estimate.ts'
 import type { RunEvent } from './events.ts'
-import { kappabenchVersion, thisMachine } from './machine.ts'
-import { missingTrials, type TrialSpec } from './order.ts'
+import { endsItsSpec, missingTrials } from './order.ts'
 import { type PlannedPoint, planPoints } from './plan.ts'
 import { requireComparable } from './resume.ts'
+import { headerOf } from './run-header.ts'
+import { scenarioNeeds } from './scenario-needs.ts'
+import { TrialRunner } from './trial-runner.ts'
 
 const LOCK_NAME = '.lock'
 
@@ -51,7 +47,10 @@ export async function runSweep(loaded: LoadedScenario, options: SweepOptions): P
   report('Checking the input')
   const workload = await openWorkload(scenario, signal)
   const servers = [...new Set(scenario.points.flatMap(({ settings }) => serversFor(settings)))]
-  const header = headerOf(loaded, directory, workload, servers, dryRun ? {} : { java: await requireJava() })
+  const needs = scenarioNeeds(scenario)
+  await using runtime = dryRun ? undefined : await openRuntime(scenario.runtime, needs, { signal, report })
+  const described = runtime ?? { name: await chooseRuntime(scenario.runtime, needs), versions: {}, engine: null }
+  const header = headerOf(loaded, directory, workload, servers, described)
   if (earlier) requireComparable(earlier, header)
 
   await using work = await createWorkDirectory()
@@ -68,10 +67,16 @@ export async function runSweep(loaded: LoadedScenario, options: SweepOptions): P
   const specs = missingTrials(scenario, runnable, earlier?.trials ?? [])
   const estimates = estimateMs(specs, scenario)
   const trials = specs.map((spec, index) => ({ ...spec, estimateMs: estimates[index] ?? 0 }))
-  onEvent({ type: 'planned', input: workload.summary, trials, finishedBefore: earlier?.trials.length ?? 0, skipped })
-  if (dryRun) return
+  onEvent({
+    type: 'planned',
+    input: workload.summary,
+    trials,
+    finishedBefore: earlier?.trials.filter(endsItsSpec).length ?? 0,
+    skipped,
+  })
+  if (!runtime) return
 
-  for (const { jars } of servers) if (jars) await resolveJars(jars, signal, report)
+  for (const { jars } of servers) if (jars) await runtime.resolveJars(jars, signal, report)
   await createRunFolder(directory)
   await using _lock = await lockUnchanged(directory, earlier)
   const run: Run = { ...header, plans: Object.fromEntries(points.map(({ id, plan }) => [id, plan])) }
@@ -84,38 +89,32 @@ export async function runSweep(loaded: LoadedScenario, options: SweepOptions): P
   onEvent({ type: 'stored', directory })
 
   await using pool = new ServerPool({
-    runtime: processRuntime,
+    runtime,
     workDirectory: work.path,
     logDirectory: join(directory, 'logs'),
     report,
   })
   const bench = new Bench({ rig: new Rig(pool, scenario.jit), runId: run.id, warmUps: scenario.warmUps, report })
+  const planProbe = async (point: Point): Promise<PlannedPoint> => {
+    await requireSpace(work.path, bytesNeeded([point], workload.summary))
+    return { ...(points.find(({ id }) => id === point.id) as PlannedPoint), ...point }
+  }
+  const runner = new TrialRunner({
+    bench,
+    workload,
+    run,
+    directory,
+    earlier: earlier?.trials ?? [],
+    planProbe,
+    signal,
+    onEvent,
+  })
   const beganMs = nowMs()
   for (const [index, spec] of specs.entries()) {
     onEvent({ type: 'trial-started', spec })
-    const trial = await runAndStore(spec, { bench, workload, run }, options)
+    const trial = await runner.run(spec)
     onEvent({ type: 'trial-finished', trial, remainingMs: remainingMs(estimates, index + 1, nowMs() - beganMs) })
   }
-}
-
-async function runAndStore(
-  { id, point, repeat, commitPhase }: TrialSpec<PlannedPoint>,
-  { bench, workload, run }: { bench: Bench; workload: Workload; run: Run },
-  { directory, signal, onEvent }: SweepOptions,
-): Promise<Trial> {
-  const { settings, input } = point
-  const { result, detail, effective } = await bench.run(
-    { settings, workload, input, commitPhase, onEvent: () => onEvent({ type: 'trial-measuring' }) },
-    signal,
-  )
-  if (effective && !run.effective[point.id]) {
-    run.effective[point.id] = effective
-    run.servers = { ...bench.servers, ...run.servers }
-    await writeRun(directory, run)
-  }
-  const trial = { id, point: point.id, settings, repeat, ...result }
-  await appendTrial(directory, trial, detail)
-  return trial
 }
 
 /** Another run may have begun or ended in the folder while this one was planned. */
@@ -125,32 +124,4 @@ async function lockUnchanged(directory: string, earlier: StoredRun | undefined):
   if (lock && now?.trials.length === earlier?.trials.length) return lock
   await lock?.[Symbol.asyncDispose]()
   throw new InputError(`Another run is writing to ${directory}.`)
-}
-
-function headerOf(
-  { scenario, document }: LoadedScenario,
-  directory: string,
-  workload: Workload,
-  servers: readonly Server[],
-  tools: Record<string, string>,
-): Omit<Run, 'plans'> {
-  const serverVersions = servers.flatMap(({ name, version }) => (version ? [[name, version]] : []))
-  return {
-    formatVersion: RUN_FORMAT_VERSION,
-    id: randomBytes(4).toString('hex'),
-    startedAt: new Date().toISOString(),
-    document: rebasePaths(document, '.', directory),
-    scenario: rebasePaths(scenario, '.', directory),
-    runtime: processRuntime.name,
-    versions: {
-      kappabench: kappabenchVersion(),
-      node: process.versions.node,
-      ...tools,
-      ...Object.fromEntries(serverVersions),
-    },
-    machine: thisMachine(),
-    input: workload.summary,
-    effective: {},
-    servers: {},
-  }
 }

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events'
-import { ProcessDied } from '../model/errors.ts'
 import { nowMs, sleep, within } from '../model/time.ts'
 import type { Trial, TrialDetail } from '../model/trial.ts'
 import { type Measurement, measure, tidy } from './measure.ts'
@@ -54,7 +53,7 @@ export async function runTrial(
     measurement = await measure(plan, stage, mark, alive)
   } catch (error) {
     signal.throwIfAborted()
-    if (!(error instanceof ProcessDied)) await sleep(DEATH_GRACE_MS, signal)
+    await sleep(DEATH_GRACE_MS, signal)
     failure = error instanceof ClockGap ? error : (deaths.find(({ aborted }) => aborted)?.reason ?? error)
   }
   ended.abort()
