@@ -11,4 +11,6 @@ export interface Processor {
   waitsForCommit: boolean
   /** Multiplies a warm-up trial's samples, for a process whose JIT needs more. */
   warmUpFactor: number
+  /** The topics that a job makes for itself, and deletes when it stops. `attached` is true on the user's own Storm. */
+  topicsOf?(group: string, attached?: boolean): string[]
 }

@@ -25,11 +25,11 @@ beforeAll(async () => {
 afterAll(() => bench.close())
 
 /** The values of a workload's records in one partition, and its rows, each with how many records complete it. */
-async function contentsOf(workload) {
+async function contentsOf(workload, samplesPerRecord = 1) {
   const records = []
   const rows = []
   await workload.write(
-    { partitions: 1, samplesPerRecord: 1 },
+    { partitions: 1, samplesPerRecord },
     {
       record: (_head, _key, value) => records.push(Buffer.from(value)),
       row: ({ seq, values, settles }) => rows.push({ seq, values: [...values], settles, records: records.length }),
@@ -40,7 +40,7 @@ async function contentsOf(workload) {
 }
 
 /** A job that the test drives by hand, on a new topic that holds the canary. */
-async function openJob(changes, task = cows.task) {
+async function openJob(changes, task = cows.task, flaky = null) {
   let stage = await bench.stageFor(changes)
   const broker = stage.broker.endpoint
   const topic = freshName()
@@ -58,12 +58,13 @@ async function openJob(changes, task = cows.task) {
     call,
     topics: () => admin.listTopics(),
     send: (values) => producer.send({ topic, messages: values.map((value) => ({ value: Buffer.from(value) })) }),
-    start: () => call('start', { broker, topic, group: topic, places: [place], task, settings }),
+    start: () => call('start', { broker, topic, group: topic, places: [place], task, settings, flaky }),
     committed: async () => (await call('progress')).committed[0],
     async killHost() {
       await bench.pool.stop(changes.processor)
       stage = await bench.stageFor(changes)
     },
+    restartBroker: () => stage.broker.running.restart(),
     /** Every write but the canary's, by seq. */
     async rows() {
       const rows = []
@@ -105,6 +106,40 @@ describe.each(engines)('$processor (runtime: process)', ({ processor, commitSett
     await job.send(records.slice(sentFirst))
     await job.start()
     await expect.poll(job.committed, patiently).toBe(records.length + 1)
+    expect(await job.rows()).toEqual(asStored(rows))
+    const progress = { resumedFrom: [last.settles], read: [records.length + 1], replayed: 0 }
+    expect(await job.call('progress')).toMatchObject(progress)
+  })
+
+  test.each([1, 30])('failed writes lose no row, with %i samples to a record', async (samplesPerRecord) => {
+    const { records, rows } = await contentsOf(cows, samplesPerRecord)
+    const job = await openJob({ processor }, cows.task, { share: 0.5, seed: 1, timeoutMs: 20 })
+    await job.start()
+    await job.send(records)
+    await expect.poll(job.committed, patiently).toBe(records.length + 1)
+    const written = await job.rows()
+    // A write that timed out is repeated.
+    expect(written.length).toBeGreaterThan(rows.length)
+    expect([...new Set(written.map((row) => JSON.stringify(row)))].map((row) => JSON.parse(row))).toEqual(
+      asStored(rows),
+    )
+    const { replayed, waits } = await job.call('progress')
+    expect(replayed > 0).toBe(processor === 'storm')
+    expect(waits.writing).toBeGreaterThan(0)
+  })
+
+  test('TEMP broker restart', async () => {
+    const { records, rows } = await contentsOf(cows)
+    const job = await openJob({ processor })
+    await job.start()
+    await job.call('reachPhase', 0)
+    await job.call('hold')
+    await job.send(records)
+    await job.call('release')
+    await sleep(30)
+    await job.restartBroker()
+    await expect.poll(job.committed, patiently).toBe(records.length + 1)
+    console.log(await job.call('progress'))
     expect(await job.rows()).toEqual(asStored(rows))
   })
 

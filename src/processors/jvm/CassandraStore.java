@@ -1,5 +1,6 @@
 package kappabench;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
@@ -9,10 +10,18 @@ import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.metadata.EndPoint;
+import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
+import com.datastax.oss.driver.api.core.ssl.SslEngineFactory;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.TrustManagerFactory;
 
 final class CassandraStore implements Store {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -20,10 +29,14 @@ final class CassandraStore implements Store {
   private final CqlSession session;
   private final PreparedStatement insert;
 
-  CassandraStore(Job.Place place) {
+  CassandraStore(Job.Place place) throws GeneralSecurityException, IOException {
+    var endpoint = place.endpoint();
     var options =
         DriverConfigLoader.programmaticBuilder()
             .withString(DefaultDriverOption.PROTOCOL_VERSION, "V4")
+            .withString(
+                DefaultDriverOption.REQUEST_CONSISTENCY,
+                requireNonNullElse(endpoint.consistency(), "LOCAL_QUORUM"))
             .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, TIMEOUT)
             .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, TIMEOUT)
             .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
@@ -31,25 +44,49 @@ final class CassandraStore implements Store {
             // By default, closing a session idles for two seconds for each of these.
             .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
             .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0);
-    session =
+    var builder =
         CqlSession.builder()
-            .addContactPoint(
-                new InetSocketAddress(place.endpoint().host(), place.endpoint().port()))
-            .withLocalDatacenter("datacenter1")
-            .withConfigLoader(options.build())
-            .build();
+            .withLocalDatacenter(requireNonNullElse(endpoint.dataCenter(), "datacenter1"))
+            .withConfigLoader(options.build());
+    for (var address : endpoint.addresses())
+      builder.addContactPoint(new InetSocketAddress(address.host(), address.port()));
+    if (endpoint.login() != null)
+      builder.withAuthCredentials(endpoint.login().user(), endpoint.login().password());
+    if (endpoint.tls() != null) builder.withSslEngineFactory(verifying(endpoint.tls()));
+    session = builder.build();
+    var keyspace = requireNonNullElse(endpoint.keyspace(), "kappabench");
     var columns =
         place.table().stream().map(column -> '"' + column.name() + '"').collect(joining(", "));
-    var query =
-        "INSERT INTO kappabench.\"%s\" (partition, seq, %s, write_id) VALUES (?, ?, %snow())";
+    var query = "INSERT INTO \"%s\".\"%s\" (partition, seq, %s, write_id) VALUES (?, ?, %snow())";
     try {
       insert =
           session.prepare(
-              query.formatted(place.name(), columns, "?, ".repeat(place.table().size())));
+              query.formatted(keyspace, place.name(), columns, "?, ".repeat(place.table().size())));
     } catch (RuntimeException error) {
       close();
       throw error;
     }
+  }
+
+  /** Checks a node's certificate against its address as given, with no reverse look-up. */
+  private static SslEngineFactory verifying(Endpoint.Tls tls)
+      throws GeneralSecurityException, IOException {
+    var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    trust.init(tls.trusted());
+    var context = SSLContext.getInstance("TLS");
+    context.init(null, trust.getTrustManagers(), null);
+    return new ProgrammaticSslEngineFactory(context) {
+      @Override
+      public SSLEngine newSslEngine(EndPoint node) {
+        var address = (InetSocketAddress) node.resolve();
+        var engine = context.createSSLEngine(address.getHostString(), address.getPort());
+        var parameters = engine.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        engine.setSSLParameters(parameters);
+        engine.setUseClientMode(true);
+        return engine;
+      }
+    };
   }
 
   @Override

@@ -2,21 +2,30 @@ package kappabench;
 
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Runs an action on the thread that finishes the last of several parts. */
-final class Countdown {
-  private final AtomicInteger left;
-  private final Runnable action;
+/** A whole that succeeds with the last of its parts, or fails with the first that fails. */
+final class Countdown implements Outcome {
+  // No number of parts, added or finished, brings this back to zero.
+  private static final int FAILED = Integer.MIN_VALUE / 2;
 
-  Countdown(int parts, Runnable action) {
+  private final AtomicInteger left;
+  private final Outcome whole;
+
+  Countdown(int parts, Outcome whole) {
     left = new AtomicInteger(parts);
-    this.action = action;
+    this.whole = whole;
   }
 
   void addPart() {
     left.incrementAndGet();
   }
 
-  void finishPart() {
-    if (left.decrementAndGet() == 0) action.run();
+  @Override
+  public void succeed() {
+    if (left.decrementAndGet() == 0) whole.succeed();
+  }
+
+  @Override
+  public void fail() {
+    if (left.getAndSet(FAILED) > 0) whole.fail();
   }
 }

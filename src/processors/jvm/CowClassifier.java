@@ -9,7 +9,7 @@ import java.util.function.BiConsumer;
 
 /** Turns one partition's records into rows, by the rules of docs/cow-workload.md. */
 final class CowClassifier {
-  private static final class Window {
+  private final class Window implements Outcome {
     final int seq;
     final List<Object> values;
     final double[][] signals;
@@ -27,18 +27,31 @@ final class CowClassifier {
       filled = new boolean[first.size];
       missing = first.size;
     }
+
+    @Override
+    public void succeed() {
+      close(this, true);
+      records.forEach(Countdown::succeed);
+    }
+
+    /** Every record that filled the window fails, so their replays fill a new one. */
+    @Override
+    public void fail() {
+      close(this, false);
+      records.forEach(Countdown::fail);
+    }
   }
 
   private final int partition;
   private final CowModel model;
-  private final BiConsumer<Row, Runnable> store;
+  private final BiConsumer<Row, Outcome> store;
   private final CowSample sample;
   private final Map<Integer, Window> unstored = new HashMap<>();
   private final BitSet stored = new BitSet();
   private long firstPosition = -1;
 
-  /** `store` takes a row, and what to run once it is stored. It may block. */
-  CowClassifier(int partition, CowModel model, BiConsumer<Row, Runnable> store) {
+  /** `store` takes a row, and whom to tell how its storing ends. It may block. */
+  CowClassifier(int partition, CowModel model, BiConsumer<Row, Outcome> store) {
     this.partition = partition;
     this.model = model;
     this.store = store;
@@ -46,15 +59,15 @@ final class CowClassifier {
   }
 
   /** Only one thread at a time may call this. */
-  void accept(byte[] value, Runnable settled) {
-    var record = new Countdown(1, settled);
+  void accept(byte[] value, Outcome outcome) {
+    var record = new Countdown(1, outcome);
     for (sample.open(value); sample.next(); ) {
       var completed = fill(record);
       if (completed == null) continue;
       completed.values.addAll(model.describe(completed.signals));
-      store.accept(new Row(partition, completed.seq, completed.values), () -> settle(completed));
+      store.accept(new Row(partition, completed.seq, completed.values), completed);
     }
-    record.finishPart();
+    record.succeed();
   }
 
   /** Gives the sample's window if the sample completed it. */
@@ -76,11 +89,8 @@ final class CowClassifier {
     return --window.missing == 0 ? window : null;
   }
 
-  private void settle(Window window) {
-    synchronized (this) {
-      unstored.remove(window.seq);
-      stored.set(window.seq);
-    }
-    window.records.forEach(Countdown::finishPart);
+  private synchronized void close(Window window, boolean isStored) {
+    unstored.remove(window.seq);
+    if (isStored) stored.set(window.seq);
   }
 }

@@ -1,44 +1,26 @@
 package kappabench;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import kappabench.ActivityClock.Activity;
 
 /**
- * One job, from its start to its stop. A subclass runs the engine, which hands each record to
- * {@link #process}.
+ * A job whose records pass through this process. A subclass runs the engine, which hands each
+ * record to {@link #process}.
  */
-abstract class EngineJob {
-  // Under the harness's own limit for a request, so that the more exact message wins.
-  static final int DEADLINE_SECONDS = 45;
-
-  final Job job;
-  final int partitions;
-
-  /** The effective settings, under the engine's own names. */
-  final Map<String, Object> settings;
-
+abstract class EngineJob extends HostedJob {
   final Gate gate = new Gate();
+  final Offsets offsets = new Offsets(partitions);
 
-  private final HostSetup setup;
   private final List<CowClassifier> classifiers;
-  private final List<WriteQueue> outputs = new ArrayList<>();
-  private final AtomicReference<Throwable> failure = new AtomicReference<>();
-  private volatile boolean ended;
+  private final List<WriteQueue> outputs = new CopyOnWriteArrayList<>();
+  private final ActivityClock clock = new ActivityClock();
 
   EngineJob(Job job, HostSetup setup) {
-    this.job = job;
-    this.setup = setup;
-    partitions = job.setting("partitions");
-    settings = new TreeMap<>(setup.jobDefaults());
+    super(job, setup);
     var model = CowModel.of(job.task());
     classifiers =
         IntStream.range(0, partitions)
@@ -46,110 +28,91 @@ abstract class EngineJob {
             .toList();
   }
 
-  /** Returns once the engine is reading every partition. */
   abstract void startEngine() throws Exception;
 
   /** Also follows a start that failed. */
   abstract void stopEngine() throws Exception;
 
-  /** How many Kafka consumers read the topic. */
+  /** How many Kafka consumers read the topic in this process. */
   abstract int readers();
 
   /** The next offset to read after a restart. */
   abstract long committed(int partition);
 
-  abstract void reachPhase(double phase) throws Exception;
+  /** Whether Kafka's last answer showed records that a consumer has yet to get. */
+  abstract boolean isBehind();
 
-  /** Why the job is waiting, if the engine can tell. */
-  Optional<String> stall() {
+  /** Whether the engine gives a failed record again. If not, a failed write is repeated. */
+  abstract boolean replaysFailures();
+
+  /** Which partition is at the engine's limit of uncommitted records, as a sentence. */
+  Optional<String> limitReached() {
     return Optional.empty();
   }
 
+  @Override
   final void start() throws Exception {
-    for (var place : job.places()) outputs.add(new WriteQueue(Store.open(place), setup, this));
+    for (var place : job.places()) outputs.add(new WriteQueue(place, this));
+    clock.start(this::activity);
     startEngine();
   }
 
-  /** Runs `settled`, on any thread, once every row that needs this record is in every store. */
-  final void process(int partition, byte[] value, Runnable settled) {
-    if (ended) return;
+  /** The record succeeds once every row that needs it is in every store. */
+  final void process(int partition, long offset, byte[] value, Outcome outcome) {
+    if (hasEnded()) return;
     try {
-      classifiers.get(partition).accept(value, settled);
+      classifiers.get(partition).accept(value, outcome);
+      offsets.noteRead(partition, offset);
     } catch (RuntimeException error) {
       fail(error);
     }
   }
 
-  private void store(Row row, Runnable stored) {
-    var stores = new Countdown(outputs.size(), stored);
+  private void store(Row row, Outcome outcome) {
+    var stores = new Countdown(outputs.size(), outcome);
     for (var output : outputs) output.add(row, stores);
   }
 
+  @Override
   final void hold() throws Exception {
     gate.close();
     await(() -> gate.waiting() == readers(), "the consumers did not stop fetching");
   }
 
-  final boolean canaryCommitted() {
-    return IntStream.range(0, partitions).allMatch(partition -> committed(partition) > 0);
+  @Override
+  final void release() {
+    gate.open();
   }
 
-  final Map<String, Object> progress() {
-    var progress = new HashMap<String, Object>();
-    progress.put("committed", IntStream.range(0, partitions).mapToLong(this::committed).toArray());
-    stall().ifPresent(stall -> progress.put("stall", stall));
-    if (failure.get() != null) {
-      var message = describe(failure.get());
-      progress.put(
-          "failure",
-          JobHost.JSON
-              .createObjectNode()
-              .put("message", message)
-              .putNull("exitCode")
-              .put("outOfMemory", message.contains("OutOfMemoryError")));
-    }
-    return progress;
+  @Override
+  final Progress progress() {
+    var trouble = outputs.stream().map(WriteQueue::trouble).filter(Objects::nonNull).findFirst();
+    return new Progress(
+        IntStream.range(0, partitions).mapToLong(this::committed).toArray(),
+        offsets.read(),
+        offsets.began(),
+        offsets.replayed(),
+        clock.milliseconds(),
+        trouble.or(this::limitReached).orElse(null),
+        null);
   }
 
-  /** Ends the job's work, and keeps the first cause for {@link #progress}. */
-  final void fail(Throwable cause) {
-    if (!ended && failure.compareAndSet(null, cause)) cause.printStackTrace();
-    ended = true;
+  private Activity activity() {
+    if (gate.isClosed()) return Activity.idle;
+    if (outputs.stream().anyMatch(WriteQueue::isFull)) return Activity.sinkFull;
+    if (offsets.anyInHand()) return Activity.working;
+    if (limitReached().isPresent()) return Activity.limit;
+    if (isBehind()) return Activity.fetching;
+    return outputs.stream().anyMatch(WriteQueue::isWriting) ? Activity.writing : Activity.idle;
   }
 
-  final boolean hasEnded() {
-    return ended;
-  }
-
-  final void stop() throws Exception {
-    ended = true;
+  @Override
+  final void close() throws Exception {
+    clock.stop();
     try {
       for (var output : outputs) output.close();
     } finally {
       stopEngine();
     }
-  }
-
-  /** Throws if the job ends first. `missed` says what did not happen. */
-  final void await(BooleanSupplier done, String missed) throws Exception {
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(DEADLINE_SECONDS);
-    while (!done.getAsBoolean()) {
-      if (ended)
-        throw new IllegalStateException(
-            missed + (failure.get() == null ? " before the job was stopped" : ""), failure.get());
-      if (System.nanoTime() > deadline)
-        throw new TimeoutException(missed + " within " + DEADLINE_SECONDS + " s");
-      Thread.sleep(2);
-    }
-  }
-
-  /** An error's message, and its root cause, which the engines bury under several wrappers. */
-  static String describe(Throwable error) {
-    var root = error;
-    while (root.getCause() != null) root = root.getCause();
-    var message = error.getMessage() == null ? error.toString() : error.getMessage();
-    return root == error || message.contains(root.toString())
-        ? message
-        : message + " (" + root + ")";
   }
 }

@@ -20,11 +20,15 @@ final class Gate {
     opening.countDown();
   }
 
+  boolean isClosed() {
+    return opening.getCount() > 0;
+  }
+
   /**
    * Whether this consumer must not fetch. Call it on the consumer's own thread, before each poll.
    */
   boolean holds(Consumer<?, ?> consumer) {
-    if (opening.getCount() == 0) return false;
+    if (!isClosed()) return false;
     if (!waiting.contains(consumer)) {
       // A fetch left waiting at the broker would bring back the start of the backlog. A broker
       // answers a connection's requests in order, so none is left after this one.

@@ -1,6 +1,7 @@
 package kappabench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
@@ -25,10 +26,12 @@ final class HBaseStore implements Store {
   private final Connection connection;
 
   HBaseStore(Job.Place place) throws IOException {
-    tableName = TableName.valueOf(place.name());
+    var endpoint = place.endpoint();
+    tableName =
+        TableName.valueOf(requireNonNullElse(endpoint.namespace(), "default"), place.name());
     var configuration = HBaseConfiguration.create();
-    configuration.set("hbase.zookeeper.quorum", place.endpoint().host());
-    configuration.setInt("hbase.zookeeper.property.clientPort", place.endpoint().port());
+    configuration.set("hbase.zookeeper.quorum", endpoint.addressList());
+    configuration.set("zookeeper.znode.parent", requireNonNullElse(endpoint.znode(), "/hbase"));
     // The defaults retry for twenty minutes.
     configuration.setInt("hbase.client.operation.timeout", 30_000);
     configuration.setInt("hbase.client.retries.number", 7);

@@ -13,13 +13,11 @@ record Job(
     String group,
     List<Place> places,
     Task task,
-    Map<String, Object> settings) {
+    Map<String, Object> settings,
+    Flaky flaky,
+    Endpoint nimbus) {
 
-  record Endpoint(String host, int port) {
-    String address() {
-      return host + ":" + port;
-    }
-  }
+  record Flaky(double share, long seed, long timeoutMs) {}
 
   record Column(String name, String type) {}
 

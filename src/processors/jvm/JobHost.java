@@ -25,10 +25,10 @@ final class JobHost {
 
   private final PrintStream responses =
       new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-  private final Function<Job, EngineJob> engine;
-  private volatile EngineJob current;
+  private final Function<Job, HostedJob> engine;
+  private volatile HostedJob current;
 
-  JobHost(Function<Job, EngineJob> engine) {
+  JobHost(Function<Job, HostedJob> engine) {
     this.engine = engine;
   }
 
@@ -54,7 +54,7 @@ final class JobHost {
     } catch (Throwable error) {
       error.printStackTrace();
       response
-          .put("error", EngineJob.describe(error))
+          .put("error", HostedJob.describe(error))
           .put("late", error instanceof TimeoutException);
     }
     responses.println(response);
@@ -66,7 +66,9 @@ final class JobHost {
         return start(JSON.treeToValue(params, Job.class));
       case "progress":
         var job = current;
-        return job == null ? Map.of("committed", List.of()) : job.progress();
+        return job == null
+            ? Map.of("committed", List.of())
+            : job.progress().published(job.failure());
       case "hold":
         running().hold();
         return null;
@@ -74,7 +76,7 @@ final class JobHost {
         running().reachPhase(params.asDouble());
         return null;
       case "release":
-        running().gate.open();
+        running().release();
         return null;
       case "stop":
         stop();
@@ -84,7 +86,7 @@ final class JobHost {
     }
   }
 
-  private EngineJob running() {
+  private HostedJob running() {
     var job = current;
     if (job == null) throw new IllegalStateException("no job is running");
     return job;

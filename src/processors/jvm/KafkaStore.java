@@ -15,21 +15,12 @@ final class KafkaStore implements Store {
   private final Job.Place place;
   private final KafkaProducer<byte[], byte[]> producer;
 
-  KafkaStore(Job.Place place, Job.Endpoint broker) {
+  KafkaStore(Job.Place place, Endpoint broker) {
     this.place = place;
-    // The engines bring different versions of the client, whose defaults for the last three differ.
-    Map<String, Object> properties =
-        Map.of(
-            "bootstrap.servers",
-            broker.address(),
-            "batch.size",
-            65_536,
-            "acks",
-            "all",
-            "enable.idempotence",
-            true,
-            "linger.ms",
-            0);
+    var properties = KafkaAccess.properties(broker);
+    properties.put("batch.size", 65_536);
+    // The engines bring different versions of the client, whose defaults for these differ.
+    properties.putAll(Map.of("acks", "all", "enable.idempotence", true, "linger.ms", 0));
     producer =
         new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
   }

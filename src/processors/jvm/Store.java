@@ -1,7 +1,6 @@
 package kappabench;
 
 import java.io.Closeable;
-import java.io.IOException;
 import java.util.List;
 
 /** Writes to one place, in its layout of docs/stores.md. */
@@ -9,7 +8,7 @@ interface Store extends Closeable {
   /** Returns once the store has acknowledged every row. Several threads call it at once. */
   void write(List<Row> rows) throws Exception;
 
-  static Store open(Job.Place place) throws IOException {
+  static Store open(Job.Place place) throws Exception {
     return switch (place.kind()) {
       case "cassandra" -> new CassandraStore(place);
       case "hbase" -> new HBaseStore(place);

@@ -26,14 +26,24 @@ final class ClassifierTask implements AsyncStreamTask {
       TaskCallback callback) {
     messages++;
     int partition = message.getSystemStreamPartition().getPartition().getPartitionId();
+    long offset = Long.parseLong(message.getOffset());
     job.process(
         partition,
+        offset,
         (byte[]) message.getMessage(),
-        () -> {
-          // A lone first message is the canary. Committing it now spares each trial the wait for
-          // the timer.
-          if (messages == 1) coordinator.commit(TaskCoordinator.RequestScope.CURRENT_TASK);
-          callback.complete();
+        new Outcome() {
+          @Override
+          public void succeed() {
+            // Committing the canary now spares each trial the wait for the timer.
+            if (offset == 0 && messages == 1)
+              coordinator.commit(TaskCoordinator.RequestScope.CURRENT_TASK);
+            callback.complete();
+          }
+
+          @Override
+          public void fail() {
+            callback.failure(new IllegalStateException("a row was not stored"));
+          }
         });
   }
 }

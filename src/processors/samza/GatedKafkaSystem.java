@@ -55,13 +55,22 @@ public final class GatedKafkaSystem extends KafkaSystemFactory {
     @Override
     @Deprecated
     public ConsumerRecords<byte[], byte[]> poll(long timeoutMs) {
-      if (!job.gate.holds(this)) return super.poll(POLL_MS);
+      if (!job.gate.holds(this)) return noted(super.poll(POLL_MS));
       try {
         job.gate.awaitOpening(POLL_MS);
         return ConsumerRecords.empty();
       } catch (InterruptedException error) {
         throw new InterruptException(error);
       }
+    }
+
+    private ConsumerRecords<byte[], byte[]> noted(ConsumerRecords<byte[], byte[]> polled) {
+      for (var partition : polled.partitions()) {
+        if (!partition.topic().equals(job.job.topic())) continue;
+        var records = polled.records(partition);
+        job.offsets.noteFetched(partition.partition(), records.get(records.size() - 1).offset());
+      }
+      return polled;
     }
   }
 
@@ -81,6 +90,16 @@ public final class GatedKafkaSystem extends KafkaSystemFactory {
           new KafkaConsumerProxy.BaseFactory<>(consumer, system, clientId, metrics),
           metrics,
           SystemClock.instance());
+    }
+
+    @Override
+    public void register(SystemStreamPartition stream, String firstOffset) {
+      super.register(stream, firstOffset);
+      if (!stream.getStream().equals(job.job.topic())) return;
+      int partition = stream.getPartition().getPartitionId();
+      job.committed.set(partition, Long.parseLong(firstOffset));
+      job.offsets.begin(partition, Long.parseLong(firstOffset));
+      job.atHead.add(() -> isAtHead(stream));
     }
 
     @Override

@@ -1,16 +1,11 @@
 package kappabench;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLongArray;
-import org.apache.kafka.clients.admin.AdminClient;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import java.util.function.BooleanSupplier;
 import org.apache.samza.application.TaskApplication;
 import org.apache.samza.config.Config;
 import org.apache.samza.runtime.LocalApplicationRunner;
@@ -18,7 +13,6 @@ import org.apache.samza.runtime.ProcessorLifecycleListener;
 import org.apache.samza.serializers.NoOpSerde;
 import org.apache.samza.system.descriptors.GenericSystemDescriptor;
 import org.apache.samza.task.AsyncStreamTaskFactory;
-import org.apache.samza.util.KafkaUtil;
 
 /**
  * A standalone Samza job. Its tasks share their container's one thread, so parallelism is the
@@ -28,28 +22,29 @@ final class SamzaJob extends EngineJob {
   /** For the classes that Samza makes from their names. */
   static volatile SamzaJob running;
 
-  private static final int DELETE_SECONDS = 10;
-
   final AtomicLongArray committed = new AtomicLongArray(partitions);
+  final OwnTopic checkpoints = new OwnTopic(job, "checkpoints");
 
-  private final SamzaSettings samza;
-  private final Config config;
+  /** For each partition being read, whether all of it has been fetched. */
+  final List<BooleanSupplier> atHead = new CopyOnWriteArrayList<>();
+
   private final List<LocalApplicationRunner> containers = new ArrayList<>();
   private final List<Long> startNanos = new CopyOnWriteArrayList<>();
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
+  private Config config;
 
   SamzaJob(Job job, HostSetup setup) {
     super(job, setup);
-    samza = new SamzaSettings(job, settings);
+  }
+
+  @Override
+  void startEngine() throws Exception {
+    var samza = new SamzaSettings(job, settings, checkpoints.replicationFactor());
     config = samza.forContainer(0);
     if (readers() < 1 || readers() > partitions) {
       throw new IllegalArgumentException(
           "job.container.count must be from 1 to the number of partitions");
     }
-  }
-
-  @Override
-  void startEngine() throws Exception {
     running = this;
     var listener =
         new ProcessorLifecycleListener() {
@@ -90,23 +85,18 @@ final class SamzaJob extends EngineJob {
   void stopEngine() throws Exception {
     containers.forEach(LocalApplicationRunner::kill);
     closers.forEach(Runnable::run);
-    deleteCheckpoints();
+    if (!containers.isEmpty()) checkpoints.delete();
   }
 
-  private void deleteCheckpoints() throws Exception {
-    var admin = AdminClient.create(Map.of("bootstrap.servers", job.broker().address()));
-    try {
-      var topic =
-          KafkaUtil.getCheckpointTopic(config.get("app.name"), config.get("app.id", "1"), config);
-      admin.deleteTopics(List.of(topic)).all().get(DELETE_SECONDS, TimeUnit.SECONDS);
-    } catch (ExecutionException error) {
-      if (!(error.getCause() instanceof UnknownTopicOrPartitionException)) throw error;
-    } catch (TimeoutException error) {
-      throw new TimeoutException(
-          "the checkpoint topic was not deleted within " + DELETE_SECONDS + " s");
-    } finally {
-      admin.close(Duration.ZERO);
-    }
+  @Override
+  boolean isBehind() {
+    return !atHead.stream().allMatch(BooleanSupplier::getAsBoolean);
+  }
+
+  /** A failed message ends a Samza container, so a task has to repeat its own writes. */
+  @Override
+  boolean replaysFailures() {
+    return false;
   }
 
   @Override

@@ -3,20 +3,23 @@ package kappabench;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.samza.checkpoint.kafka.KafkaCheckpointManagerFactory;
 import org.apache.samza.config.Config;
 import org.apache.samza.config.MapConfig;
 import org.apache.samza.standalone.PassthroughJobCoordinatorFactory;
 
 /** Maps a job's settings to Samza's. */
 final class SamzaSettings {
+  static final String CHECKPOINT_REPLICAS = "task.checkpoint.replication.factor";
+
+  private static final String PRODUCER = "systems.kafka.producer.";
   private static final String CONSUMER = "systems.kafka.consumer.";
   private static final long MOST_BUFFERED_BYTES = 128_000_000;
 
   private final Map<String, String> config = new HashMap<>();
 
   /** Completes `all`, which holds the defaults. */
-  SamzaSettings(Job job, Map<String, Object> all) {
+  SamzaSettings(Job job, Map<String, Object> all, int replicationFactor) {
+    all.put(CHECKPOINT_REPLICAS, replicationFactor);
     all.put("task.commit.ms", job.setting("commitPeriodMs"));
     all.put("job.container.count", job.setting("parallelism"));
     // The fetching thread sleeps for 100 ms whenever its buffer is full, so the buffer must hold
@@ -35,11 +38,13 @@ final class SamzaSettings {
     config.put("app.name", job.group());
     config.put("job.coordinator.factory", PassthroughJobCoordinatorFactory.class.getName());
     config.put("task.name.grouper.factory", ContainerShare.class.getName());
-    config.put("task.checkpoint.factory", KafkaCheckpointManagerFactory.class.getName());
+    config.put("task.checkpoint.factory", NamedCheckpoints.class.getName());
     config.put("task.checkpoint.system", "kafka");
     config.put("systems.kafka.default.stream.samza.offset.default", "oldest");
-    config.put("systems.kafka.producer.bootstrap.servers", job.broker().address());
-    config.put(CONSUMER + "bootstrap.servers", job.broker().address());
+    for (var access : KafkaAccess.properties(job.broker()).entrySet()) {
+      config.put(PRODUCER + access.getKey(), access.getValue().toString());
+      config.put(CONSUMER + access.getKey(), access.getValue().toString());
+    }
     all.forEach(
         (name, value) -> {
           if (name.startsWith(CONSUMER)

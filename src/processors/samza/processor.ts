@@ -1,6 +1,7 @@
 import { propertiesText } from '../../services/jvm.ts'
 import type { ServerContext, ServerDefinition } from '../../services/server.ts'
-import { consumerDefaults, defineEngineHost, engineJars } from '../jvm/host.ts'
+import { engineJars } from '../jvm/engine-jars.ts'
+import { consumerDefaults, defineEngineHost } from '../jvm/host.ts'
 import type { Processor } from '../processor.ts'
 
 const consumer = { ...consumerDefaults, 'max.poll.records': 500 }
@@ -15,7 +16,6 @@ const jobDefaults = {
   // The timers read the clock several times for each message.
   'metrics.timer.enabled': false,
   'task.checkpoint.write.versions': '1',
-  'task.checkpoint.replication.factor': 1,
   // A stop takes this long only if the broker has gone.
   'task.shutdown.ms': 5000,
   'job.jmx.enabled': false,
@@ -41,14 +41,7 @@ export const samzaProcessor: Processor = {
   host: {
     name: 'samza',
     version: '1.8.0',
-    jars: engineJars('samza', [
-      'SamzaHost',
-      'SamzaJob',
-      'SamzaSettings',
-      'ClassifierTask',
-      'GatedKafkaSystem',
-      'ContainerShare',
-    ]),
+    jars: engineJars('samza'),
     portCount: 0,
     startSeconds: 3,
     trialsPerStart: 250,
@@ -64,4 +57,5 @@ export const samzaProcessor: Processor = {
   samplesPerSecond: 290_000,
   waitsForCommit: true,
   warmUpFactor: 4,
+  topicsOf: (group: string): string[] => [`${group}_checkpoints`],
 }

@@ -1,12 +1,15 @@
 package kappabench;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.storm.kafka.spout.KafkaSpout;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
 import org.apache.storm.kafka.spout.internal.OffsetManager;
@@ -21,24 +24,33 @@ import org.apache.storm.task.TopologyContext;
 final class GatedSpout extends KafkaSpout<byte[], byte[]> {
   private static final long serialVersionUID = 1;
 
-  private final String jobName;
+  private final JobFinder finder;
+  private final KafkaSpoutConfig<byte[], byte[]> config;
   private transient StormJob job;
   private transient Consumer<?, ?> client;
+  private transient Map<TopicPartition, OffsetManager> managers;
+  private transient Map<TopicPartition, List<ConsumerRecord<?, ?>>> polled;
+  private transient int knownPartitions;
   private transient boolean paused;
+  private transient volatile boolean behind;
 
-  GatedSpout(String jobName, KafkaSpoutConfig<byte[], byte[]> config) {
+  GatedSpout(JobFinder finder, KafkaSpoutConfig<byte[], byte[]> config) {
     super(config);
-    this.jobName = jobName;
+    this.finder = finder;
+    this.config = config;
   }
 
   @Override
   public void open(
       Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
-    job = StormJob.named(jobName);
+    job = finder.find();
     guard(
         () -> {
+          config.getKafkaProps().putAll(KafkaAccess.properties(job.job.broker()));
           super.open(conf, context, collector);
           client = PrivateField.read(this, "consumer");
+          managers = PrivateField.read(this, "offsetManagers");
+          polled = PrivateField.read(this, "waitingToEmit");
         });
   }
 
@@ -47,8 +59,7 @@ final class GatedSpout extends KafkaSpout<byte[], byte[]> {
     guard(
         () -> {
           super.activate();
-          Map<TopicPartition, OffsetManager> managers = PrivateField.read(this, "offsetManagers");
-          managers.forEach((partition, manager) -> job.offsets.put(partition.partition(), manager));
+          notePartitions();
           job.spouts.add(this);
         });
   }
@@ -62,8 +73,41 @@ final class GatedSpout extends KafkaSpout<byte[], byte[]> {
           if (held) client.pause(client.assignment());
           else if (paused) client.resume(client.assignment());
           paused = held;
-          super.nextTuple();
+          boolean polls = polled.isEmpty();
+          try {
+            super.nextTuple();
+          } catch (RetriableException error) {
+            // A commit that outwaited a broker's absence. The next one covers its offsets.
+            error.printStackTrace();
+          }
+          if (managers.size() != knownPartitions) notePartitions();
+          if (polls) notePoll();
         });
+  }
+
+  private void notePartitions() {
+    knownPartitions = managers.size();
+    managers.forEach(
+        (partition, manager) -> {
+          job.managers.put(partition.partition(), manager);
+          job.offsets.begin(partition.partition(), manager.getCommittedOffset());
+        });
+  }
+
+  private void notePoll() {
+    polled.forEach(
+        (partition, records) -> {
+          if (!records.isEmpty())
+            job.offsets.noteFetched(
+                partition.partition(), records.get(records.size() - 1).offset());
+        });
+    behind =
+        managers.keySet().stream()
+            .anyMatch(partition -> client.currentLag(partition).orElse(0) > 0);
+  }
+
+  boolean isBehind() {
+    return behind;
   }
 
   synchronized void restartCommitTimer(long cycleStartNanos, long periodNanos) {

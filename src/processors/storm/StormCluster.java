@@ -1,7 +1,7 @@
 package kappabench;
 
-import java.io.File;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,9 @@ final class StormCluster {
     // The ZooKeeper that LocalCluster would start listens on every interface.
     var listener = new NIOServerCnxnFactory();
     listener.configure(zooKeeper, 0);
-    listener.startup(new ZooKeeperServer(new File("zookeeper"), new File("zookeeper"), 2000));
+    // A host that was killed has left its topology in the old folder, without the files to run it.
+    var data = Files.createTempDirectory("zookeeper").toFile();
+    listener.startup(new ZooKeeperServer(data, data, 2000));
 
     var conf = new HashMap<String, Object>();
     conf.put("storm.zookeeper.servers", List.of(zooKeeper.getHostString()));
@@ -63,7 +65,7 @@ final class StormCluster {
     files.set_owner(summary.get_owner());
     localizer
         .requestDownloadTopologyBlobs(files, 0, (assignment, port, blob, veto) -> {})
-        .get(EngineJob.DEADLINE_SECONDS, TimeUnit.SECONDS);
+        .get(HostedJob.DEADLINE_SECONDS, TimeUnit.SECONDS);
     MethodUtils.invokeMethod(cluster.getNimbus(), true, "mkAssignments");
   }
 

@@ -10,7 +10,7 @@ public final class StormHost {
     try {
       var setup = HostSetup.read();
       var cluster = new StormCluster(new InetSocketAddress(args[0], Integer.parseInt(args[1])));
-      new JobHost(job -> new StormJob(job, setup, cluster)).serve();
+      new JobHost(job -> new LocalJob(job, setup, cluster)).serve();
     } catch (Throwable error) {
       // The cluster's threads would keep alive a process that answers nothing.
       error.printStackTrace();

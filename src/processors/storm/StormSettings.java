@@ -6,8 +6,10 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.storm.generated.StormTopology;
 import org.apache.storm.kafka.spout.FirstPollOffsetStrategy;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
+import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.Utils;
@@ -67,8 +69,17 @@ final class StormSettings {
         "native.storm." + name + " must be a whole number, not " + all.get(name));
   }
 
-  KafkaSpoutConfig<byte[], byte[]> spout() {
-    return new KafkaSpoutConfig.Builder<byte[], byte[]>(job.broker().address(), job.topic())
+  StormTopology build(JobFinder finder) {
+    var builder = new TopologyBuilder();
+    builder.setSpout("kafka", new GatedSpout(finder, spout()), number("parallelismHint"));
+    builder
+        .setBolt("classifier", new ClassifierBolt(finder), number("parallelismHint"))
+        .fieldsGrouping("kafka", new Fields("partition"));
+    return builder.createTopology();
+  }
+
+  private KafkaSpoutConfig<byte[], byte[]> spout() {
+    return new KafkaSpoutConfig.Builder<byte[], byte[]>(job.broker().addressList(), job.topic())
         .setProp("group.id", job.group())
         .setProp("key.deserializer", ByteArrayDeserializer.class)
         .setProp("value.deserializer", ByteArrayDeserializer.class)
@@ -79,8 +90,8 @@ final class StormSettings {
         .setMaxUncommittedOffsets(number("maxUncommittedOffsets"))
         .setPollTimeoutMs(number("pollTimeoutMs"))
         .setRecordTranslator(
-            record -> new Values(record.partition(), record.value()),
-            new Fields("partition", "value"))
+            record -> new Values(record.partition(), record.offset(), record.value()),
+            new Fields("partition", "offset", "value"))
         .build();
   }
 }

@@ -1,6 +1,7 @@
 import { propertiesText } from '../../services/jvm.ts'
 import type { ServerContext, ServerDefinition } from '../../services/server.ts'
-import { consumerDefaults, defineEngineHost, engineJars } from '../jvm/host.ts'
+import { engineJars } from '../jvm/engine-jars.ts'
+import { consumerDefaults, defineEngineHost } from '../jvm/host.ts'
 import type { Processor } from '../processor.ts'
 
 const jobDefaults = {
@@ -33,15 +34,7 @@ export const stormProcessor: Processor = {
   host: {
     name: 'storm',
     version: '2.8.3',
-    jars: engineJars('storm', [
-      'StormHost',
-      'StormCluster',
-      'StormJob',
-      'StormSettings',
-      'GatedSpout',
-      'ClassifierBolt',
-      'PrivateField',
-    ]),
+    jars: engineJars('storm'),
     portCount: 1,
     startSeconds: 6,
     trialsPerStart: 250,

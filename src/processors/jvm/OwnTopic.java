@@ -1,0 +1,61 @@
+package kappabench;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.AdminClient;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** A topic that a job makes for itself. Its processor's `topicsOf` must give the same name. */
+record OwnTopic(Job job, String suffix) {
+  private static final int ANSWER_SECONDS = 10;
+
+  String name() {
+    return job.group() + "_" + suffix;
+  }
+
+  /** That of the job's input, so that this topic survives whatever the input does. */
+  short replicationFactor() throws Exception {
+    var access = KafkaAccess.properties(job.broker());
+    access.put("allow.auto.create.topics", false);
+    // The engines' clients have no way in common to describe a topic through their admin.
+    var bytes = new ByteArrayDeserializer();
+    try (var consumer = new KafkaConsumer<>(access, bytes, bytes)) {
+      var input = consumer.partitionsFor(job.topic(), Duration.ofSeconds(ANSWER_SECONDS));
+      if (input == null || input.isEmpty())
+        throw new IllegalStateException("Kafka has no topic " + job.topic());
+      return (short) input.get(0).replicas().length;
+    }
+  }
+
+  void create(int partitions) throws Exception {
+    var topic = new NewTopic(name(), partitions, replicationFactor());
+    ask(admin -> admin.createTopics(List.of(topic)).all(), name() + " was not created");
+  }
+
+  void delete() throws Exception {
+    try {
+      ask(admin -> admin.deleteTopics(List.of(name())).all(), name() + " was not deleted");
+    } catch (ExecutionException error) {
+      if (!(error.getCause() instanceof UnknownTopicOrPartitionException)) throw error;
+    }
+  }
+
+  private <T> T ask(Function<AdminClient, Future<T>> request, String missed) throws Exception {
+    var admin = AdminClient.create(KafkaAccess.properties(job.broker()));
+    try {
+      return request.apply(admin).get(ANSWER_SECONDS, TimeUnit.SECONDS);
+    } catch (TimeoutException error) {
+      throw new TimeoutException(missed + " within " + ANSWER_SECONDS + " s");
+    } finally {
+      admin.close(Duration.ZERO);
+    }
+  }
+}
