@@ -64,7 +64,6 @@ async function openJob(changes, task = cows.task, flaky = null) {
       await bench.pool.stop(changes.processor)
       stage = await bench.stageFor(changes)
     },
-    restartBroker: () => stage.broker.running.restart(),
     /** Every write but the canary's, by seq. */
     async rows() {
       const rows = []
@@ -126,21 +125,6 @@ describe.each(engines)('$processor (runtime: process)', ({ processor, commitSett
     const { replayed, waits } = await job.call('progress')
     expect(replayed > 0).toBe(processor === 'storm')
     expect(waits.writing).toBeGreaterThan(0)
-  })
-
-  test('TEMP broker restart', async () => {
-    const { records, rows } = await contentsOf(cows)
-    const job = await openJob({ processor })
-    await job.start()
-    await job.call('reachPhase', 0)
-    await job.call('hold')
-    await job.send(records)
-    await job.call('release')
-    await sleep(30)
-    await job.restartBroker()
-    await expect.poll(job.committed, patiently).toBe(records.length + 1)
-    console.log(await job.call('progress'))
-    expect(await job.rows()).toEqual(asStored(rows))
   })
 
   test('a window is filled by place from repeated and reordered samples, in any spelling of a number', async () => {
