@@ -29,6 +29,10 @@ record Job(
     return ((Number) settings.get(key)).intValue();
   }
 
+  long heapBytes() {
+    return ((Number) settings.get("processorMemoryBytes")).longValue();
+  }
+
   /** Empty if the engine's default stands. */
   Optional<Object> fetchBytes() {
     return Optional.ofNullable(settings.get("kafkaBufferBytes"));

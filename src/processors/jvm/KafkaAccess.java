@@ -58,6 +58,13 @@ public final class KafkaAccess implements AuthenticateCallbackHandler {
     return properties;
   }
 
+  /** A consumer that outlives its topic must not have the cluster make it again. */
+  static Map<String, Object> consumerProperties(Endpoint broker) {
+    var properties = properties(broker);
+    properties.put("allow.auto.create.topics", false);
+    return properties;
+  }
+
   /** Samza's Kafka client is too old to take certificates as text. */
   private static String save(Endpoint.Tls tls) {
     try {

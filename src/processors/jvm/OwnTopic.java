@@ -23,8 +23,7 @@ record OwnTopic(Job job, String suffix) {
 
   /** That of the job's input, so that this topic survives whatever the input does. */
   short replicationFactor() throws Exception {
-    var access = KafkaAccess.properties(job.broker());
-    access.put("allow.auto.create.topics", false);
+    var access = KafkaAccess.consumerProperties(job.broker());
     // The engines' clients have no way in common to describe a topic through their admin.
     var bytes = new ByteArrayDeserializer();
     try (var consumer = new KafkaConsumer<>(access, bytes, bytes)) {

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { packageFile } from '../../model/package-file.ts'
-import type { JarSet } from '../../runtimes/jars.ts'
+import type { JarSet } from '../../model/service.ts'
 
 function javaFilesIn(folder: string): string[] {
   const names = readdirSync(packageFile(folder)).filter((name) => name.endsWith('.java'))

@@ -24,10 +24,9 @@ final class SamzaSettings {
     all.put("job.container.count", job.setting("parallelism"));
     // The fetching thread sleeps for 100 ms whenever its buffer is full, so the buffer must hold
     // more work than that. The default counts records, which may be of any size.
-    long heapBytes = ((Number) job.settings().get("processorMemoryBytes")).longValue();
     all.put(
         "systems.kafka.samza.fetch.threshold.bytes",
-        Math.min(MOST_BUFFERED_BYTES, heapBytes / 8) / job.setting("parallelism"));
+        Math.min(MOST_BUFFERED_BYTES, job.heapBytes() / 8) / job.setting("parallelism"));
     job.fetchBytes().ifPresent(bytes -> all.put(CONSUMER + "max.partition.fetch.bytes", bytes));
     var natives = job.nativeSettings("samza");
     // Samza ignores a threshold in records while it has one in bytes.
@@ -41,10 +40,10 @@ final class SamzaSettings {
     config.put("task.checkpoint.factory", NamedCheckpoints.class.getName());
     config.put("task.checkpoint.system", "kafka");
     config.put("systems.kafka.default.stream.samza.offset.default", "oldest");
-    for (var access : KafkaAccess.properties(job.broker()).entrySet()) {
-      config.put(PRODUCER + access.getKey(), access.getValue().toString());
-      config.put(CONSUMER + access.getKey(), access.getValue().toString());
-    }
+    KafkaAccess.properties(job.broker())
+        .forEach((name, value) -> config.put(PRODUCER + name, value.toString()));
+    KafkaAccess.consumerProperties(job.broker())
+        .forEach((name, value) -> config.put(CONSUMER + name, value.toString()));
     all.forEach(
         (name, value) -> {
           if (name.startsWith(CONSUMER)

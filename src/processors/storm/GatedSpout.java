@@ -46,7 +46,7 @@ final class GatedSpout extends KafkaSpout<byte[], byte[]> {
     job = finder.find();
     guard(
         () -> {
-          config.getKafkaProps().putAll(KafkaAccess.properties(job.job.broker()));
+          config.getKafkaProps().putAll(KafkaAccess.consumerProperties(job.job.broker()));
           super.open(conf, context, collector);
           client = PrivateField.read(this, "consumer");
           managers = PrivateField.read(this, "offsetManagers");

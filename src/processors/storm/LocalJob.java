@@ -41,15 +41,4 @@ final class LocalJob extends StormJob {
     RUNNING.remove(name);
     cluster.kill(name);
   }
-
-  @Override
-  void reachPhase(double phase) throws Exception {
-    await(
-        () -> {
-          setPhase(1);
-          return canaryCommitted();
-        },
-        "the canary was not committed");
-    setPhase(phase);
-  }
 }

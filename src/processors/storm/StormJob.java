@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.storm.kafka.spout.internal.OffsetManager;
 
 /** The spouts and bolts of one topology that run in this process. */
-abstract class StormJob extends EngineJob {
+abstract class StormJob extends EngineJob implements CommitTimer {
   final List<GatedSpout> spouts = new CopyOnWriteArrayList<>();
   final AtomicInteger bolts = new AtomicInteger();
 
@@ -61,7 +61,13 @@ abstract class StormJob extends EngineJob {
                     .formatted(limit, entry.getKey()));
   }
 
-  void setPhase(double phase) {
+  @Override
+  void reachPhase(double phase) throws Exception {
+    reachPhase(this, phase);
+  }
+
+  @Override
+  public void setPhase(double phase) {
     long periodNanos = TimeUnit.MILLISECONDS.toNanos(storm.number("offsetCommitPeriodMs"));
     long cycleStart = System.nanoTime() - (long) (phase * periodNanos);
     for (var spout : spouts) spout.restartCommitTimer(cycleStart, periodNanos);

@@ -41,6 +41,7 @@ final class StormSettings {
         "topology.executor.receive.buffer.size",
         Math.max(16, Integer.highestOneBit(QUEUED_SAMPLES / job.setting("samplesPerRecord"))));
     job.fetchBytes().ifPresent(bytes -> all.put("max.partition.fetch.bytes", bytes));
+    if (job.nimbus() != null) all.put("topology.worker.childopts", workerFlags());
     all.putAll(job.nativeSettings("storm"));
     // The spout checks its limit only between polls, so it overshoots by up to one poll.
     all.putIfAbsent(
@@ -61,6 +62,15 @@ final class StormSettings {
                     + SPOUT_NAMES);
           }
         });
+  }
+
+  /** They follow the cluster's own flags, and so override them. */
+  private String workerFlags() {
+    long kibibytes = Math.round(job.heapBytes() / 1024.0);
+    // HBase's client takes slower paths without the last two.
+    return "-Xms%dk -Xmx%<dk".formatted(kibibytes)
+        + " --add-opens=java.base/java.nio=ALL-UNNAMED"
+        + " --add-opens=java.base/sun.nio.ch=ALL-UNNAMED";
   }
 
   int number(String name) {

@@ -1,5 +1,5 @@
 import { propertiesText } from '../../services/jvm.ts'
-import type { ServerContext, ServerDefinition } from '../../services/server.ts'
+import type { Server, ServerContext, ServerDefinition } from '../../services/server.ts'
 import { engineJars } from '../jvm/engine-jars.ts'
 import { consumerDefaults, defineEngineHost } from '../jvm/host.ts'
 import type { Processor } from '../processor.ts'
@@ -30,6 +30,14 @@ const logging = {
   'rootLogger.appenderRef.log.ref': 'log',
 }
 
+function defineHost(context: ServerContext, command: readonly string[]): ServerDefinition {
+  return defineEngineHost(context, {
+    command: ['-Dlog4j2.configurationFile=log4j2.properties', ...command],
+    files: { 'log4j2.properties': propertiesText(logging) },
+    jobDefaults,
+  })
+}
+
 export const stormProcessor: Processor = {
   host: {
     name: 'storm',
@@ -40,24 +48,32 @@ export const stormProcessor: Processor = {
     trialsPerStart: 250,
     durability: null,
     define: (context: ServerContext): ServerDefinition =>
-      defineEngineHost(context, {
-        command: [
-          '-Dlog4j2.configurationFile=log4j2.properties',
-          // ZooKeeper holds only the state of a cluster that ends with this process.
-          '-Dzookeeper.forceSync=no',
-          // The default client sleeps for 100 ms as it closes, and a topology's start closes a dozen.
-          // The name has no package because HBase's copy of ZooKeeper reads this property too.
-          '-Dzookeeper.clientCnxnSocket=ClientCnxnSocketNetty',
-          'kappabench.StormHost',
-          context.host,
-          String(context.ports[0]),
-        ],
-        files: { 'log4j2.properties': propertiesText(logging) },
-        jobDefaults,
-      }),
+      defineHost(context, [
+        // ZooKeeper holds only the state of a cluster that ends with this process.
+        '-Dzookeeper.forceSync=no',
+        // The default client sleeps for 100 ms as it closes, and a topology's start closes a dozen.
+        // The name has no package because HBase's copy of ZooKeeper reads this property too.
+        '-Dzookeeper.clientCnxnSocket=ClientCnxnSocketNetty',
+        'kappabench.StormHost',
+        context.host,
+        String(context.ports[0]),
+      ]),
   },
   jobSeconds: 1,
   samplesPerSecond: 160_000,
   waitsForCommit: false,
   warmUpFactor: 8,
+  topicsOf: (group: string, attached = false): string[] => (attached ? [`${group}_control`] : []),
+}
+
+/** The host for jobs on the user's own Storm. No record passes through it, so its usage is not the engine's. */
+export const stormSubmitter: Server = {
+  name: 'storm',
+  version: stormProcessor.host.version,
+  jars: stormProcessor.host.jars,
+  portCount: 0,
+  defaultHeapBytes: 256e6,
+  startSeconds: 1,
+  durability: null,
+  define: (context: ServerContext): ServerDefinition => defineHost(context, ['kappabench.SubmitterHost']),
 }
