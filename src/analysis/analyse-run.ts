@@ -3,14 +3,16 @@ import { groupBy } from '../model/group-by.ts'
 import type { Run, StoredRun } from '../model/run.ts'
 import type { Axis } from '../model/scenario.ts'
 import type { Trial, TrialDetail } from '../model/trial.ts'
+import { readRun, readTrialDetail } from '../results/run-store.ts'
 import { Axes } from './axes.ts'
+import type { Metric } from './metric.ts'
 import { type PointResult, summarisePoint } from './point-result.ts'
 import { type Ranking, rank } from './ranking.ts'
 
 export interface Analysis extends Ranking {
   run: Run
-  /** Whether points are judged by p99 latency, and not by processing time. */
-  paced: boolean
+  /** What its points are judged by. Sweeps with different loads give several. */
+  metrics: Metric[]
   axes: Axes
   /** The axes that tell the points apart. */
   varying: Axis[]
@@ -18,6 +20,11 @@ export interface Analysis extends Ranking {
   results: PointResult[]
   /** False if some point's trials all came after another's, as when a resumed run gains a value. */
   interleaved: boolean
+  detailOf(trial: Trial): Promise<TrialDetail>
+}
+
+export async function analyseFolder(directory: string): Promise<Analysis> {
+  return analyseRun(await readRun(directory), ({ id }) => readTrialDetail(directory, id))
 }
 
 export async function analyseRun(
@@ -38,10 +45,11 @@ export async function analyseRun(
   const axes = new Axes(run.scenario)
   return {
     run,
-    paced: points.some(({ settings }) => settings.load === 'paced'),
+    metrics: [...new Set(results.map(({ metric }) => metric))],
     axes,
     varying: axes.varyingAmong(points),
     results,
+    detailOf,
     interleaved: trials.every(({ repeat }, index) => repeat >= (trials[index - 1]?.repeat ?? 0)),
     ...rank(results),
   }

@@ -5,7 +5,19 @@ import { type Declaration, declarations, type SettingKey, type SettingValue } fr
 export const DOES_NOT_APPLY = 'does not apply'
 
 /** These say what is asked of a pipeline. They are not choices, so points that differ in them are never ranked. */
-export const loadKeys: readonly SettingKey[] = ['load', 'rate', 'durationMs']
+export const loadKeys: readonly SettingKey[] = [
+  'load',
+  'rate',
+  'durationMs',
+  'shape',
+  'peakRate',
+  'shapePeriodMs',
+  'leadInMs',
+  'searchP99Ms',
+  'fault',
+  'pauseMs',
+  'flakyPercent',
+]
 
 const declared = new Map<SettingKey, Declaration & { name: string }>(
   Object.entries(declarations).map(([name, declaration]) => [declaration.key, { name, ...declaration }]),

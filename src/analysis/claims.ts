@@ -4,7 +4,7 @@ import { formatCount } from '../model/units.ts'
 import type { Analysis } from './analyse-run.ts'
 import { valueAt } from './axes.ts'
 import { type Pair, type Pairing, pairUp } from './claim-pairs.ts'
-import { blurMs, isFaster, pairedRatio, type Ratio, type Score } from './compare.ts'
+import { blurOf, isFaster, pairedRatio, type Ratio, type Score } from './compare.ts'
 import { isContender } from './point-result.ts'
 import { ALPHA } from './student.ts'
 import { counted } from './wording.ts'
@@ -63,7 +63,7 @@ function limitBinds({ plan }: Pair['a']): boolean {
 }
 
 function judgePair({ a, b }: Pair, test: ClaimTest, alpha: number): JudgedPair {
-  if (!isContender(a) || !isContender(b)) return { a, b, ratio: null, finding: 'open' }
+  if (!isContender(a) || !isContender(b) || a.metric !== b.metric) return { a, b, ratio: null, finding: 'open' }
   const ratio = pairedRatio(a.score, b.score, alpha)
   if ('along' in test) {
     const expected =
@@ -85,11 +85,11 @@ function equivalence(
 ): JudgedPair['finding'] {
   // Two one-sided tests at 5%. They need no correction, since every pair must pass.
   const narrow = pairedRatio(a, b, 2 * ALPHA)
-  if (!narrow || !corrected) return 'open'
+  if (!narrow || !corrected || a.isFloor || b.isFloor) return 'open'
   const [least, most] = [expected / (1 + margin), expected * (1 + margin)]
   const excessMs = a.value - expected * b.value
   // Scaling b's time up scales what the observer may have added to it.
-  const visibleMs = blurMs(a, b) * Math.max(1, expected / 2 + 0.5)
+  const visibleMs = blurOf(a, b) * Math.max(1, expected / 2 + 0.5)
   if ((corrected.low > most && excessMs > visibleMs) || (corrected.high < least && -excessMs > visibleMs))
     return 'fails'
   const marginMs = margin * Math.min(a.value, expected * b.value)

@@ -1,12 +1,16 @@
 import type { Estimate } from './estimate.ts'
+import type { Metric } from './metric.ts'
 import { type Interval, Sample } from './student.ts'
 
-/** What a point is judged by: its mean processing time, or its p99 latency. */
+/** What a point is judged by: its mean processing time, its p99 latency or its sustained rate. */
 export interface Score extends Estimate {
+  metric: Metric
   /** The logarithm of each sound trial's own figure, by its round. */
   logByRound: readonly (number | undefined)[]
-  /** The coarsest of its trials. */
-  resolutionMs: number
+  /** The observer's in its coarsest trial, or half of its widest bracket. */
+  resolution: number
+  /** The source gave out first, so the rate may be any amount higher. */
+  isFloor: boolean
 }
 
 export interface Ratio extends Interval {
@@ -34,14 +38,15 @@ function logRatios(a: Score, b: Score): Sample {
   return sample
 }
 
-/** The observer alone could make up a difference of this size. */
-export function blurMs(a: Score, b: Score): number {
-  return 2 * Math.max(a.resolutionMs, b.resolutionMs)
+/** The observer, or a search's last step, could alone make up a difference of this size. */
+export function blurOf(a: Score, b: Score): number {
+  return 2 * Math.max(a.resolution, b.resolution)
 }
 
 /** Where one of several comparisons is enough, `alpha` must already be divided by their number. */
 export function isFaster(a: Score, b: Score, alpha: number): boolean {
-  if (b.value - a.value <= blurMs(a, b)) return false
-  const sample = logRatios(a, b)
+  const [lower, higher] = a.metric.isTime ? [a, b] : [b, a]
+  if (b.isFloor || higher.value - lower.value <= blurOf(a, b)) return false
+  const sample = logRatios(lower, higher)
   return sample.mean + (sample.halfWidth(alpha) ?? Number.POSITIVE_INFINITY) < 0
 }

@@ -22,7 +22,7 @@ export interface Ranking {
 export function rank(results: readonly PointResult[]): Ranking {
   const groups = groupBy(results, ({ point }) => loadKeys.map((key) => valueAt(point, key)).join())
   const fields = [...groups.values()].map((group) => ({
-    contenders: group.filter(isContender).sort((a, b) => a.score.value - b.score.value),
+    contenders: group.filter(isContender).sort((a, b) => (a.metric.isTime ? 1 : -1) * (a.score.value - b.score.value)),
     unranked: group.filter((result) => !isContender(result)),
   }))
   // The data picks the leader, so every pair counts, and not only the leader's.

@@ -28,8 +28,21 @@ export class Sample {
 
   /** Of Student's two-sided interval for the mean. One value gives none. */
   halfWidth(alpha: number): number | null {
-    const { count, squares } = this
-    return count < 2 ? null : criticalValue(alpha, count - 1) * Math.sqrt(squares / (count - 1) / count)
+    const { count } = this
+    return count < 2 ? null : criticalValue(alpha, count - 1) * Math.sqrt(this.meanVariance)
+  }
+
+  /** Of Welch's interval for the gap between the means of two independent samples. */
+  halfWidthOfGap(other: Sample, alpha: number): number | null {
+    if (this.count < 2 || other.count < 2) return null
+    const [a, b] = [this.meanVariance, other.meanVariance]
+    if (a + b === 0) return 0
+    const degreesOfFreedom = (a + b) ** 2 / (a ** 2 / (this.count - 1) + b ** 2 / (other.count - 1))
+    return -jStat.studentt.inv(alpha / 2, degreesOfFreedom) * Math.sqrt(a + b)
+  }
+
+  private get meanVariance(): number {
+    return this.squares / (this.count - 1) / this.count
   }
 }
 

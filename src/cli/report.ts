@@ -1,6 +1,11 @@
-import { writeReport } from '../report/write-report.ts'
+import { type Report, writeReport } from '../report/write-report.ts'
 
 export async function report(directory: string): Promise<void> {
-  const { answer, table, htmlPath } = await writeReport(directory)
-  console.log(`${answer}\n\n${table}\n\nReport: ${htmlPath}`)
+  await showReport(directory)
+}
+
+export async function showReport(directory: string): Promise<Report> {
+  const written = await writeReport(directory)
+  console.log(`${written.answer}\n\n${written.table}\n\nReport: ${written.htmlPath}`)
+  return written
 }

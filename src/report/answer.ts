@@ -1,13 +1,15 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import { loadKeys } from '../analysis/axes.ts'
-import { type Contender, isContender, type PointResult } from '../analysis/point-result.ts'
+import { type Contender, isContender, isUnchecked, type PointResult } from '../analysis/point-result.ts'
 import type { Contest } from '../analysis/ranking.ts'
+import { bracketAround, formatBracket } from '../analysis/search-result.ts'
 import { counted, formatEstimate, formatSpan, listed } from '../analysis/wording.ts'
 import { groupBy } from '../model/group-by.ts'
-import { formatCount, formatDuration } from '../model/units.ts'
+import { formatCount } from '../model/units.ts'
 
 /** If tied points differ by more than this factor, the tie says more about the trials than about the points. */
 const WIDE_TIE = 1.5
+const limitTexts = { backlog: 'the backlog grew', latency: 'p99 missed its target', source: 'the source gave out' }
 
 /** One line for each load, and then one with whatever should temper them. */
 export function answerOf(analysis: Analysis): string[] {
@@ -17,7 +19,7 @@ export function answerOf(analysis: Analysis): string[] {
   return caveats.length > 0 ? [...findings, caveats.join(' ')] : findings
 }
 
-function findingOf({ unbeaten, beaten, unranked }: Contest, { axes, varying, paced }: Analysis): string | null {
+function findingOf({ unbeaten, beaten, unranked }: Contest, { axes, varying }: Analysis): string | null {
   const [leader] = unbeaten
   if (!leader) return null
   const contenders = [...unbeaten, ...beaten]
@@ -29,8 +31,8 @@ function findingOf({ unbeaten, beaten, unranked }: Contest, { axes, varying, pac
     varying.filter(({ key }) => loadKeys.includes(key)),
   )
   const opening = (text: string): string => (load ? `At ${load}, ${text}` : text.replace(/^./, (c) => c.toUpperCase()))
-  const metric = paced ? 'p99 latency' : 'mean processing time'
-  const figure = `a ${metric} of ${formatEstimate(leader.score)}`
+  const { name: metric, format } = leader.metric
+  const figure = `a ${metric} of ${figureOf(leader)}`
 
   if (contenders.length === 1) {
     if (unranked.length === 0) return opening(`the pipeline has ${figure}.`)
@@ -41,7 +43,7 @@ function findingOf({ unbeaten, beaten, unranked }: Contest, { axes, varying, pac
   }
   const [runnerUp] = beaten
   if (runnerUp && unbeaten.length === 1) {
-    const next = `${name(runnerUp)}, at ${formatDuration(runnerUp.score.value)}`
+    const next = `${name(runnerUp)}, at ${format(runnerUp.score.value)}`
     return opening(`the fastest is ${name(leader)}, with ${figure}. Next is ${next}.`)
   }
   const open = axes.varyingAmong(pointsOf(unbeaten))
@@ -61,19 +63,28 @@ function findingOf({ unbeaten, beaten, unranked }: Contest, { axes, varying, pac
   const rest =
     beaten.length === 1
       ? 'The other point is detectably slower, at'
-      : `The other ${formatCount(beaten.length)} are detectably slower, up to`
-  const wide = unbeaten.some(({ score }) => score.value > WIDE_TIE * leader.score.value)
+      : `The other ${formatCount(beaten.length)} are detectably slower, ${leader.metric.isTime ? 'up' : 'down'} to`
+  const wide = Math.max(...valuesOf(unbeaten)) > WIDE_TIE * Math.min(...valuesOf(unbeaten))
   const sentences = [
     `${tie}: the ${metric} is ${spanOf(unbeaten)}.`,
-    slowest ? `${rest} ${formatDuration(slowest.score.value)} with (${name(slowest)}).` : [],
+    slowest ? `${rest} ${format(slowest.score.value)} with (${name(slowest)}).` : [],
     wide ? 'So wide a tie needs more repeats or fewer points.' : [],
   ]
   return opening(sentences.flat().join(' '))
 }
 
+function figureOf({ score, search }: Contender): string {
+  if (!search?.span) return formatEstimate(score)
+  const limits = new Set(search.brackets.map(({ limit }) => limitTexts[limit]))
+  return `${formatBracket(search.span)} samples a second, in ${counted(search.brackets.length, 'search')}; above that, ${[...limits].join(' or ')}`
+}
+
+const valuesOf = (contenders: readonly Contender[]): number[] => contenders.map(({ score }) => score.value)
+
 function spanOf(contenders: readonly Contender[]): string {
-  const values = contenders.map(({ score }) => score.value)
-  return formatSpan(Math.min(...values), Math.max(...values))
+  const brackets = contenders.flatMap(({ search }) => search?.brackets ?? [])
+  if (brackets.length > 0) return `${formatBracket(bracketAround(brackets))} samples a second`
+  return formatSpan(Math.min(...valuesOf(contenders)), Math.max(...valuesOf(contenders)))
 }
 
 function caveatsOf({ run, results, contests, interleaved }: Analysis): string[] {
@@ -82,7 +93,9 @@ function caveatsOf({ run, results, contests, interleaved }: Analysis): string[] 
   const planned = (results.length - skipped.length) * run.scenario.repeats
   const finished = results.reduce((sum, { sound, bad }) => sum + sound.length + bad.length, 0)
   if (finished < planned) {
-    caveats.push(`The run is unfinished, with ${formatCount(finished)} of ${counted(planned, 'trial')}.`)
+    caveats.push(
+      `The run is unfinished, with ${formatCount(finished)} of ${counted(planned, results.some(({ search }) => search) ? 'search' : 'trial')}.`,
+    )
   }
   const spoiled = results.filter(({ bad }) => bad.length > 0)
   if (spoiled.length > 0) {
@@ -93,6 +106,11 @@ function caveatsOf({ run, results, contests, interleaved }: Analysis): string[] 
     const causes = [...byStatus].map(([status, trials]) => counted(trials.length, `${status} trial`))
     caveats.push(`${counted(spoiled.length, 'point')} cannot win, because of ${listed(causes)}.`)
   }
+  const unchecked = results.filter(isUnchecked).length
+  if (unchecked > 0)
+    caveats.push(
+      `The rows of ${counted(unchecked, 'point')} are unchecked: counted, and not compared with a reference.`,
+    )
   if (skipped.length > 0) caveats.push(`The run skipped ${counted(skipped.length, 'point')} that cannot work.`)
   const warnings = new Set(contests.flatMap(({ unbeaten }) => unbeaten.flatMap((result) => result.warnings)))
   if (warnings.size > 0) caveats.push(`Trials behind these figures are marked ${listed(warnings)}.`)

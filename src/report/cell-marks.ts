@@ -22,7 +22,7 @@ export const marks: readonly Mark[] = [
   {
     symbol: '*',
     meaning: 'limited by the source or the observer',
-    fits: ({ warnings }) => warnings.some((warning) => warning.startsWith('limited-by')),
+    fits: ({ warnings, score }) => score?.isFloor || warnings.some((warning) => warning.startsWith('limited-by')),
   },
 ]
 

@@ -1,12 +1,12 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import { type ClaimResult, findingOf, type JudgedPair } from '../analysis/claims.ts'
-import { formatEstimate, listed } from '../analysis/wording.ts'
+import { describeInput, describeMachine, formatEstimate, listed } from '../analysis/wording.ts'
 import { groupBy } from '../model/group-by.ts'
 import type { Paper } from '../model/report-request.ts'
 import type { Run } from '../model/run.ts'
 import { folded, html, type Markup, table, tableSection } from './markup.ts'
 import { NOT_MEASURED, type TextTable } from './result-table.ts'
-import { describeInput, describeMachine, scopeOf } from './setup-sections.ts'
+import { scopeOf } from './setup-sections.ts'
 
 export function claimsSummary(claims: readonly ClaimResult[]): string[] {
   const counts = [...groupBy(claims, ({ outcome }) => outcome)].map(([outcome, { length }]) => `${length} ${outcome}`)
@@ -30,7 +30,7 @@ function pairTable({ claim, varied, pairs }: ClaimResult, { axes }: Analysis): T
     .varyingAmong(pairs.flatMap(({ a, b }) => [a.point, b.point]))
     .filter(({ key }) => !varied.includes(key))
   const side = ({ point, score }: JudgedPair['a']): string =>
-    `${axes.describe(point, compared)}: ${score ? formatEstimate(score) : NOT_MEASURED}`
+    `${axes.describe(point, compared)}: ${score ? formatEstimate(score, score.metric.format) : NOT_MEASURED}`
   const rows = pairs.map((pair) => {
     const { a, b, ratio } = pair
     const [value, low, high] = [ratio?.value, ratio?.low, ratio?.high].map((end) => Number(end?.toPrecision(3)))

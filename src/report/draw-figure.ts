@@ -1,3 +1,4 @@
+import { metrics } from '../analysis/metric.ts'
 import { counted } from '../analysis/wording.ts'
 import { FONT, INK, type Part, type Picture, renderPicture } from './canvas.ts'
 import { marks } from './cell-marks.ts'
@@ -47,7 +48,7 @@ export function drawFigure(figure: Figure): Picture {
 }
 
 function panelBody(figure: Figure, top: number): { parts: Part[]; notes: string[] } {
-  const { panels, paced, results } = figure
+  const { panels, results } = figure
   const scale = timeScale(figure, hasLines(figure))
   const columns = panels.length === 4 ? 2 : Math.min(3, panels.length)
   const size = columns === 1 ? { width: LEAST_WIDTH, height: 360 } : { width: columns === 2 ? 420 : 360, height: 290 }
@@ -61,7 +62,7 @@ function panelBody(figure: Figure, top: number): { parts: Part[]; notes: string[
   const cut = scale.cutsBars ? ', cut at the frame' : ''
   const notes = [`${basisOf(figure)}${hasBars ? ` Error bars are 95% intervals${cut}.` : ''}`]
   if (hasLines(figure) && figure.series.labels.length > 1) notes.push('Series are nudged sideways so that all show.')
-  if (!paced && results.some(({ plan }) => plan?.commitFloorMs)) {
+  if (figure.metric === metrics.processing && results.some(({ plan }) => plan?.commitFloorMs)) {
     notes.push('Dotted marks: the commit floor, which is the simulated mean wait for commits where the limit binds.')
   }
   if (figure.x.key === 'rate' && hasLines(figure) && results.some(({ plan }) => plan?.ceilingRate)) {
@@ -71,15 +72,20 @@ function panelBody(figure: Figure, top: number): { parts: Part[]; notes: string[
 }
 
 function heatMapBody(figure: Figure, top: number): { parts: Part[]; notes: string[] } {
-  const notes = [`${basisOf(figure)} Darker is slower. The 95% intervals are in this chart's CSV.`]
+  const notes = [
+    `${basisOf(figure)} Darker is ${figure.metric.isTime ? 'slower' : 'faster'}. The 95% intervals are in this chart's CSV.`,
+  ]
   return { parts: [heatMap(figure, top)], notes: [...notes, ...standInNote(figure, 'In brackets')] }
 }
 
-function basisOf({ results, paced }: Figure): string {
+function basisOf({ results, metric }: Figure): string {
   const counts = results.flatMap(({ sound }) => sound.length || [])
   const [least, most] = [Math.min(...counts), Math.max(...counts)]
-  const trials = `${least < most ? `${least} to ` : ''}${counted(most, 'trial')}`
-  return paced ? `Each p99 is over all the rows of ${trials}.` : `Each figure is the mean of ${trials}.`
+  const trials = `${least < most ? `${least} to ` : ''}${counted(most, metric.isTime ? 'trial' : 'search')}`
+  if (!metric.isTime) return `Each rate is the mean low end of the brackets of ${trials}.`
+  return metric === metrics.latency
+    ? `Each p99 is over all the rows of ${trials}.`
+    : `Each figure is the mean of ${trials}.`
 }
 
 function standInNote({ panels }: Figure, look: string): string[] {

@@ -1,5 +1,6 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import { type Axes, valueAt } from '../analysis/axes.ts'
+import { type Metric, metrics } from '../analysis/metric.ts'
 import type { PointResult } from '../analysis/point-result.ts'
 import { listed } from '../analysis/wording.ts'
 import { groupBy } from '../model/group-by.ts'
@@ -26,7 +27,7 @@ export interface Figure {
   title: string
   /** The settings that its points share. */
   subtitle: string
-  paced: boolean
+  metric: Metric
   x: Axis
   series: { title: string; labels: string[] }
   panels: Panel[]
@@ -37,7 +38,7 @@ export function isNumeric({ values }: Axis): boolean {
   return values.every(({ value }) => typeof value === 'number')
 }
 
-export function layOutFigure(request: ChartRequest, results: PointResult[], { axes, paced }: Analysis): Figure {
+export function layOutFigure(request: ChartRequest, results: PointResult[], { axes }: Analysis): Figure {
   const x = axisAmong(results, request.x, axes)
   const seriesAxes = request.series.map((key) => axisAmong(results, key, axes))
   const series = splitIntoSeries(results, seriesAxes, axes)
@@ -59,12 +60,12 @@ export function layOutFigure(request: ChartRequest, results: PointResult[], { ax
   })
   const shared = others.flatMap(({ name, values: [only, more] }) => (only && !more ? `${name} ${only.label}` : []))
   const by = [x, ...seriesAxes].flatMap(({ values, title }) => (values.length > 1 ? title.toLowerCase() : []))
-  const metric = paced ? 'p99 latency' : 'Processing time'
+  const metric = results[0]?.metric ?? metrics.processing
   return {
     name: request.name,
-    title: plainText(request.title ?? (by.length > 0 ? `${metric} by ${listed(by)}` : metric)),
+    title: plainText(request.title ?? (by.length > 0 ? `${metric.title} by ${listed(by)}` : metric.title)),
     subtitle: shared.join(', '),
-    paced,
+    metric,
     x,
     series: { title: seriesAxes.map(({ title }) => title).join(', '), labels: series.labels },
     panels,

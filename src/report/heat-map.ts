@@ -1,6 +1,5 @@
 import type { Plugin } from 'chart.js'
 import type { MatrixElement } from 'chartjs-chart-matrix'
-import { formatDuration } from '../model/units.ts'
 import { FONT, INK, type Part } from './canvas.ts'
 import { symbolsOf } from './cell-marks.ts'
 import type { Cell, Figure } from './figure.ts'
@@ -98,6 +97,6 @@ export function heatMap({ x, series, panels, results }: Figure, top: number): Pa
 }
 
 function textOf({ result, standsIn }: Cell): string {
-  const figure = result.score ? formatDuration(result.score.value) : ''
+  const figure = result.score ? result.metric.format(result.score.value) : ''
   return `${standsIn && figure ? `(${figure})` : figure} ${symbolsOf(result)}`.trim()
 }

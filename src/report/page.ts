@@ -1,11 +1,10 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import type { ClaimResult } from '../analysis/claims.ts'
 import { counted } from '../analysis/wording.ts'
-import type { Trial, TrialDetail } from '../model/trial.ts'
 import { MOST_CHARTED_POINTS } from './choose-figures.ts'
 import { claimsSection, paperSection } from './claim-sections.ts'
 import { html, Markup, table } from './markup.ts'
-import { resultTable } from './result-table.ts'
+import { resultTables } from './result-table.ts'
 import { scopeOf, setupSections } from './setup-sections.ts'
 import { cautionSections, usageSection, verdictSection } from './trial-sections.ts'
 
@@ -14,7 +13,6 @@ export interface PageParts {
   answer: readonly string[]
   claims: readonly ClaimResult[]
   charts: readonly { name: string; title: string; png: Buffer }[]
-  detailOf(trial: Trial): Promise<TrialDetail>
 }
 
 const style = new Markup(`
@@ -42,7 +40,7 @@ const tooManyToChart = html`<p class="note">A chart of over ${MOST_CHARTED_POINT
 ones under charts in the scenario.</p>`
 
 /** report.html, which loads nothing and runs no script. */
-export async function renderPage({ analysis, answer, claims, charts, detailOf }: PageParts): Promise<string> {
+export async function renderPage({ analysis, answer, claims, charts }: PageParts): Promise<string> {
   const { run } = analysis
   const { paper } = run.scenario.report
   const figures = charts.map(
@@ -59,8 +57,8 @@ export async function renderPage({ analysis, answer, claims, charts, detailOf }:
 ${figures}${analysis.results.length > MOST_CHARTED_POINTS ? tooManyToChart : ''}
 ${claimsSection(claims, analysis)}
 ${paper ? paperSection(paper, run) : ''}
-<h2>Results</h2><p class="note">${methodOf(analysis)}</p>${table(resultTable(analysis))}
-${await verdictSection(analysis, detailOf)}
+<h2>Results</h2><p class="note">${methodOf(analysis)}</p>${resultTables(analysis).map(table)}
+${await verdictSection(analysis)}
 ${cautionSections(analysis)}
 ${usageSection(analysis)}
 ${setupSections(analysis)}
@@ -73,10 +71,15 @@ const dataUrl = (png: Buffer): Markup => new Markup(`data:image/png;base64,${png
 /** A PNG's width is at byte 16, and it has two pixels to each of the page's. */
 const shownWidth = (png: Buffer): number => png.readUInt32BE(16) / 2
 
-function methodOf({ paced, comparisons }: Analysis): string {
-  const figures = paced
-    ? "Latency runs from when a row was due until it was visible. Percentiles are of the trials' merged histograms."
-    : 'Processing time is the mean over the sound trials, until the last row was visible.'
+const methods = {
+  processingMs: 'Processing time is the mean over the sound trials, until the last row was visible.',
+  'latencyMs.p99':
+    "Latency runs from when a row was due until it was visible. Percentiles are of the trials' merged histograms.",
+  sustainedRate: 'A sustained rate spans the brackets of all its searches, and points are ranked by their low ends.',
+}
+
+function methodOf({ metrics, comparisons }: Analysis): string {
+  const figures = metrics.map(({ key }) => methods[key])
   const intervals = 'Brackets hold 95% intervals. With several stores, the slowest counts.'
   const test =
     `A point is slower only if another beat it round by round, at 95% confidence after correction for ` +

@@ -1,4 +1,5 @@
 import type { ChartDataset, ChartType, Scale } from 'chart.js'
+import { metrics } from '../analysis/metric.ts'
 import { BOLD_FONT, INK, type Part } from './canvas.ts'
 import { cellMarks } from './cell-marks.ts'
 import { type Cell, type Figure, isNumeric, type Panel } from './figure.ts'
@@ -44,7 +45,7 @@ export function panelChart(figure: Figure, panel: Panel, scale: TimeScale): Conf
       scales: { x: { ...xScale, grid: { drawOnChartArea: false } }, y },
       plugins: { legend: { display: false }, title },
     },
-    plugins: [cellMarks(panel, scale, !figure.paced)],
+    plugins: [cellMarks(panel, scale, figure.metric === metrics.processing)],
   } as Config
 }
 

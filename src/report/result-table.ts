@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
-import { type PointResult, troubleOf } from '../analysis/point-result.ts'
-import type { Timing } from '../analysis/timing.ts'
+import type { Metric } from '../analysis/metric.ts'
+import { isUnchecked, type PointResult, troubleOf } from '../analysis/point-result.ts'
+import { formatBracket } from '../analysis/search-result.ts'
 import { formatEstimate } from '../analysis/wording.ts'
 import type { Axis } from '../model/scenario.ts'
 import { formatCount, formatDuration } from '../model/units.ts'
@@ -22,6 +23,9 @@ export function standingsOf({ contests }: Analysis): Map<PointResult, string> {
     for (const one of beaten) standings.set(one, 'slower')
     for (const one of unranked) standings.set(one, troubleOf(one) ?? '')
   }
+  for (const [one, standing] of standings) {
+    if (isUnchecked(one)) standings.set(one, standing === 'ok' ? 'unchecked' : `${standing}, unchecked`)
+  }
   return standings
 }
 
@@ -30,25 +34,35 @@ export function namingAxes({ axes, varying }: Analysis): Axis[] {
   return varying.length > 0 ? varying : [axes.of('processor'), axes.of('sink')]
 }
 
-/** The table of the terminal and of the page. */
-export function resultTable(analysis: Analysis): TextTable {
-  const { axes, paced, results } = analysis
-  const naming = namingAxes(analysis)
+const figureHeads: Record<Metric['key'], string[]> = {
+  processingMs: ['Processing time (95%)', 'Samples/s'],
+  'latencyMs.p99': ['p99 latency (95%)', 'p50', 'Max'],
+  sustainedRate: ['Sustained samples/s', 'Limited by'],
+}
+
+/** The tables of the terminal and of the page: one for each kind of figure. */
+export function resultTables(analysis: Analysis): TextTable[] {
+  const { axes, results, metrics } = analysis
   const byStore = results.some(hasSeveralStores)
-  const timeHead = paced ? ['p99 latency (95%)', 'p50', 'Max'] : ['Processing time (95%)', 'Samples/s']
-  const rows = [...standingsOf(analysis)].map(([result, standing]) => {
-    const { point, timings, sound, bad, warnings } = result
-    const stores = [...(timings?.stores ?? [])].map(([store, { headline }]) => `${store} ${formatEstimate(headline)}`)
-    return [
-      ...naming.map(({ key }) => axes.labelAt(point, key)),
-      ...(timings ? timeCells(timings.pipeline, result) : timeHead.map(() => NOT_MEASURED)),
-      ...(byStore ? [hasSeveralStores(result) ? stores.join('\n') : ''] : []),
-      bad.length > 0 ? `${sound.length} of ${sound.length + bad.length}` : String(sound.length),
-      [standing, ...warnings].join(', '),
-    ]
+  const standings = [...standingsOf(analysis)]
+  return metrics.map((metric) => {
+    const own = standings.filter(([result]) => result.metric === metric)
+    const naming = namingAxes(analysis).filter(({ key }) => own.some(([{ point }]) => axes.applies(point, key)))
+    const figureHead = figureHeads[metric.key]
+    const rows = own.map(([result, standing]) => {
+      const { point, timings, sound, bad, warnings } = result
+      const stores = [...(timings?.stores ?? [])].map(([store, { headline }]) => `${store} ${formatEstimate(headline)}`)
+      return [
+        ...naming.map(({ key }) => axes.labelAt(point, key)),
+        ...(figureCells(result) ?? figureHead.map(() => NOT_MEASURED)),
+        ...(byStore ? [hasSeveralStores(result) ? stores.join('\n') : ''] : []),
+        bad.length > 0 ? `${sound.length} of ${sound.length + bad.length}` : String(sound.length),
+        [standing, ...warnings].join(', '),
+      ]
+    })
+    const last = [...(byStore ? ['By store'] : []), metric.isTime ? 'Trials' : 'Searches', 'Verdict']
+    return { head: [...naming.map(({ title }) => title), ...figureHead, ...last], rows }
   })
-  const head = [...naming.map(({ title }) => title), ...timeHead, ...(byStore ? ['By store'] : []), 'Trials', 'Verdict']
-  return { head, rows }
 }
 
 export function hasSeveralStores({ timings }: PointResult): boolean {
@@ -61,7 +75,15 @@ export function samplesPerSecond({ sound, timings }: PointResult): number | null
   return samples && timings && !timings.pipeline.latency ? (1000 * samples) / timings.pipeline.headline.value : null
 }
 
-function timeCells({ headline, latency }: Timing, result: PointResult): string[] {
+export function limitsOf({ search }: PointResult): string {
+  return [...new Set(search?.brackets.map(({ limit }) => limit))].join(', ')
+}
+
+function figureCells(result: PointResult): string[] | null {
+  const { search, timings } = result
+  if (search?.span) return [formatBracket(search.span), limitsOf(result)]
+  if (!timings) return null
+  const { headline, latency } = timings.pipeline
   if (latency) return [formatEstimate(headline), formatDuration(latency.p50.value), formatDuration(latency.maxMs)]
   const rate = samplesPerSecond(result)
   return [formatEstimate(headline), rate === null ? NOT_MEASURED : formatCount(Number(rate.toPrecision(3)))]

@@ -1,3 +1,4 @@
+import { metrics } from '../analysis/metric.ts'
 import type { Axis } from '../model/scenario.ts'
 import type { Figure } from './figure.ts'
 
@@ -21,21 +22,21 @@ const LOG_FROM_RATIO = 30
 const MOST_HEADROOM = 2
 
 /** A bar's length must start from zero, so only lines may have a logarithmic scale. */
-export function timeScale({ results, paced }: Figure, lines: boolean): TimeScale {
+export function timeScale({ results, metric }: Figure, lines: boolean): TimeScale {
   const scores = results.flatMap(({ score }) => score ?? [])
-  const floors = paced ? [] : results.flatMap(({ plan }) => plan?.commitFloorMs || [])
+  const floors = metric !== metrics.processing ? [] : results.flatMap(({ plan }) => plan?.commitFloorMs || [])
   const values = [...scores.map(({ value }) => value), ...floors]
   const [least, most] = [Math.min(...values), Math.max(...values)]
   const intervals = scores.flatMap(({ interval }) => interval ?? [])
   const top = Math.min(MOST_HEADROOM * most, Math.max(most, ...intervals.map(({ high }) => high)))
   const bottom = Math.max(least / MOST_HEADROOM, Math.min(least, ...intervals.map(({ low }) => low)))
   const logarithmic = lines && least > 0 && most / least > LOG_FROM_RATIO
-  const unitMs = most >= 2000 ? 1000 : 1
+  const unitMs = metric.isTime && most >= 2000 ? 1000 : 1
   const ticks = logarithmic ? logTicks(bottom / unitMs, top / unitMs) : linearTicks((1.04 * top) / unitMs)
   const [min = 0, max = 1] = [ticks[0], ticks.at(-1)]
-  const unit = `${unitMs === 1 ? 'ms' : 's'}${logarithmic ? ', log scale' : ''}`
+  const unit = `${metric.isTime ? (unitMs === 1 ? 'ms' : 's') : 'samples/s'}${logarithmic ? ', log scale' : ''}`
   return {
-    title: `${paced ? 'p99 latency' : 'Processing time'} (${unit})`,
+    title: `${metric.title} (${unit})`,
     unitMs,
     logarithmic,
     min,

@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
-import { counted, listed } from '../analysis/wording.ts'
+import { attachedIn, counted, describeInput, describeMachine, describeRuntime, listed } from '../analysis/wording.ts'
 import { groupBy } from '../model/group-by.ts'
 import type { Run } from '../model/run.ts'
 import { declarations } from '../model/settings.ts'
@@ -13,20 +13,18 @@ const localModes: Readonly<Record<string, string>> = {
   samza: 'Samza ran standalone',
 }
 
-export function describeMachine({ machine }: Run): string {
-  const memory = `${(machine.memoryBytes / 2 ** 30).toFixed(1)} GiB`
-  return `${machine.cpu}, ${counted(machine.cores, 'core')}, ${memory}, ${machine.os}`
-}
-
-export function describeInput({ input }: Run): string {
-  return `${input.description}: ${counted(input.samples, 'sample')}, ${counted(input.keys, 'key')}`
-}
-
 /** What the figures can and cannot be taken for. */
 export function scopeOf(run: Run): string {
   const processors = new Set(run.scenario.points.map(({ settings }) => settings.processor))
-  const modes = [...processors].flatMap((processor) => localModes[processor] ?? [])
-  const oneMachine = `One-machine figures: the source, Kafka, the processor, the stores and the observer shared ${counted(run.machine.cores, 'core')}.`
+  const attached = attachedIn(run)
+  const modes = [...processors].flatMap((processor) =>
+    attached.includes(processor) ? [] : (localModes[processor] ?? []),
+  )
+  const shared = `shared ${counted(run.machine.cores, 'core')}, ${run.runtime === 'process' ? 'as processes' : 'with the servers in containers'}`
+  const oneMachine =
+    attached.length > 0
+      ? `Attached, and so neither started nor metered: ${listed(attached)}. The rest ${shared}.`
+      : `One-machine figures: the source, Kafka, the processor, the stores and the observer ${shared}.`
   return modes.length > 0 ? `${oneMachine} Local-mode figures: ${listed(modes)}, not on a cluster.` : oneMachine
 }
 
@@ -39,7 +37,7 @@ export function setupSections(analysis: Analysis): Markup {
     ['Machine', describeMachine(run)],
     [
       'Runtime',
-      `${run.runtime}${jit === 'quick' ? ', with the quick JIT, which leaves JVMs slower than they can be' : ''}`,
+      `${describeRuntime(run)}${jit === 'quick' ? ', with the quick JIT, which leaves JVMs slower than they can be' : ''}`,
     ],
     ['Versions', versions.join(', ')],
     ['Trials', `${counted(repeats, 'repeat')}, after ${counted(warmUps, 'warm-up')}, with seed ${formatCount(seed)}`],

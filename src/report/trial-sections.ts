@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
-import type { PointResult } from '../analysis/point-result.ts'
+import { isSound, type PointResult, trialsOf } from '../analysis/point-result.ts'
 import { meanCpuSeconds, peakMemoryBytes, roles } from '../analysis/usage.ts'
 import { counted, listed } from '../analysis/wording.ts'
 import { type Trial, type TrialDetail, type Warning, warningTexts } from '../model/trial.ts'
@@ -14,31 +14,30 @@ export function pointName({ point }: PointResult, analysis: Analysis): string {
   return analysis.axes.describe(point, namingAxes(analysis))
 }
 
-export async function verdictSection(
-  analysis: Analysis,
-  detailOf: (trial: Trial) => Promise<TrialDetail>,
-): Promise<Markup> {
-  const all = analysis.results.flatMap((result) => [...result.bad, ...result.sound].map((trial) => ({ result, trial })))
+export async function verdictSection(analysis: Analysis): Promise<Markup> {
+  const all = analysis.results.flatMap((result) => trialsOf(result).map((trial) => ({ result, trial })))
   const counts = all.flatMap(({ trial: { rows, status } }) => (rows && status !== 'unchecked' ? rows : []))
   const totals = rowFaults.map((fault) => `${formatCount(counts.reduce((sum, rows) => sum + rows[fault], 0))} ${fault}`)
   const notable = [
-    ...all.filter(({ trial }) => trial.status !== 'ok'),
-    ...all.filter(({ trial }) => trial.status === 'ok' && rowFaults.some((fault) => trial.rows?.[fault])),
+    ...all.filter(({ trial }) => !isSound(trial)),
+    ...all.filter(({ trial }) => isSound(trial) && rowFaults.some((fault) => trial.rows?.[fault])),
   ]
   const rows = await Promise.all(
     notable.slice(0, MOST_LISTED_TRIALS).map(async ({ result, trial }) => {
       const exit = trial.exitCode === null ? [] : `Exit code ${trial.exitCode}.`
-      const evidence = [trial.reason ?? [], exit, await badRowLines(trial, detailOf)].flat()
+      const evidence = [trial.reason ?? [], exit, await badRowLines(trial, analysis.detailOf)].flat()
       return [trial.id, pointName(result, analysis), trial.status, evidence.join('\n')]
     }),
   )
+  const unchecked = all.filter(({ trial }) => trial.status === 'unchecked').length
   const more = notable.length - rows.length
   const checked = `The rows of ${counted(counts.length, 'trial')} of ${formatCount(all.length)} were checked against the reference`
   const lead = `A row's id is partition:seq. A duplicate that equals the reference leaves a trial ok.${
     more > 0 ? ` trials.jsonl has ${formatCount(more)} more such trials.` : ''
   }`
-  return html`<h2>Row checks</h2><p>${counts.length > 0 ? `${checked}: ${listed(totals)}.` : 'No rows were checked.'}</p>
-${tableSection('Trials with faults', lead, { head: ['Trial', 'Point', 'Status', 'Evidence'], rows })}`
+  return html`<h2>Row checks</h2><p>${counts.length > 0 ? `${checked}: ${listed(totals)}.` : 'No rows were checked.'}
+${unchecked > 0 ? `In ${counted(unchecked, 'unchecked trial')}, rows were counted and not compared.` : ''}</p>
+${tableSection('Trials with bad or repeated rows', lead, { head: ['Trial', 'Point', 'Status', 'Evidence'], rows })}`
 }
 
 async function badRowLines(trial: Trial, detailOf: (trial: Trial) => Promise<TrialDetail>): Promise<string[]> {

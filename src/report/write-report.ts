@@ -1,9 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { analyseRun } from '../analysis/analyse-run.ts'
+import { analyseFolder } from '../analysis/analyse-run.ts'
 import { judgeClaim } from '../analysis/claims.ts'
-import type { Trial, TrialDetail } from '../model/trial.ts'
-import { readRun, readTrialDetail } from '../results/run-store.ts'
 import { answerOf } from './answer.ts'
 import { chooseFigures } from './choose-figures.ts'
 import { claimsSummary } from './claim-sections.ts'
@@ -11,7 +9,7 @@ import { drawFigure } from './draw-figure.ts'
 import { renderPage } from './page.ts'
 import { plainText } from './plain-text.ts'
 import { chartCsv, summaryCsv } from './points-csv.ts'
-import { resultTable } from './result-table.ts'
+import { resultTables } from './result-table.ts'
 import { terminalTable } from './terminal-table.ts'
 
 export interface Report {
@@ -23,8 +21,7 @@ export interface Report {
 
 /** Rewrites summary.csv, the charts and report.html from a stored run, finished or not. */
 export async function writeReport(directory: string): Promise<Report> {
-  const detailOf = ({ id }: Trial): Promise<TrialDetail> => readTrialDetail(directory, id)
-  const analysis = await analyseRun(await readRun(directory), detailOf)
+  const analysis = await analyseFolder(directory)
   await writeFile(join(directory, 'summary.csv'), summaryCsv(analysis))
 
   await mkdir(join(directory, 'charts'), { recursive: true })
@@ -43,8 +40,8 @@ export async function writeReport(directory: string): Promise<Report> {
   const claims = analysis.run.scenario.report.claims.map((claim) => judgeClaim(claim, analysis))
   const answer = [...answerOf(analysis), ...claimsSummary(claims)]
   const htmlPath = join(directory, 'report.html')
-  await writeFile(htmlPath, await renderPage({ analysis, answer, claims, charts, detailOf }))
+  await writeFile(htmlPath, await renderPage({ analysis, answer, claims, charts }))
   const outcomes = claims.map(({ outcome, claim }) => plainText(`${outcome.padEnd(13)} ${claim.says}`))
-  const table = [terminalTable(resultTable(analysis)), ...outcomes].join('\n')
+  const table = [...resultTables(analysis).map(terminalTable), ...outcomes].join('\n')
   return { answer: plainText(answer.join('\n')), table, htmlPath }
 }

@@ -1,0 +1,128 @@
+import { groupBy } from '../model/group-by.ts'
+import { LEAST_GROWTH } from '../model/search.ts'
+import type { Role, Trial } from '../model/trial.ts'
+import type { Activity, Waits } from '../model/waits.ts'
+import { hasFault } from './fault-cost.ts'
+import type { PointResult } from './point-result.ts'
+import { finishedSearches, isSustained, rateOf } from './search-result.ts'
+import { roles } from './usage.ts'
+import { counted, formatShare, listed } from './wording.ts'
+
+export type BottleneckKind = Role | 'commit limit' | 'cores' | 'unclear' | 'none'
+
+export interface Bottleneck {
+  kind: BottleneckKind
+  evidence: string
+}
+
+/** The share of a trial that one cause must explain. */
+const DOMINANT = 0.5
+const MACHINE_FULL = 0.9
+/** A process that used less of a core than this was asleep, so more cores would not have helped it. */
+const AWAKE_CORES = 0.2
+/** One that got this much was not kept from its core. */
+const WHOLE_CORE = 0.9
+/** Just past its limit a pipeline still rests now and then, so a search's probe at this factor shows the cause better. */
+const CLEAR_OVERLOAD = 1.2
+
+/** Null for a point with no figures, and for one with a fault, whose waits are the fault's. */
+export function bottleneckAt(result: PointResult, cores: number): Bottleneck | null {
+  const { search, sound } = result
+  if (sound.length === 0 || hasFault(result)) return null
+  if (!search) return bottleneckOf(sound, cores)
+  const overloaded = finishedSearches(search).flatMap((probes) => {
+    const highest = Math.max(0, ...probes.filter(isSustained).map(rateOf))
+    const above = probes.filter((probe) => rateOf(probe) > highest && probe.waits)
+    return above.find((probe) => rateOf(probe) >= CLEAR_OVERLOAD * highest) ?? above.slice(-1)
+  })
+  const found = bottleneckOf(overloaded, cores)
+  if (found.kind !== 'none') return found
+  return { kind: 'unclear', evidence: 'Above the bracket it missed the latency target, with no backlog to show why.' }
+}
+
+/** What most of a point's trials agree on, with the evidence of one of them. */
+export function bottleneckOf(trials: readonly Trial[], cores: number): Bottleneck {
+  const findings = groupBy(
+    trials.map((trial) => diagnose(trial, cores)),
+    ({ kind }) => kind,
+  )
+  const [commonest] = [...findings.values()].sort((a, b) => b.length - a.length)
+  if (!commonest) return { kind: 'unclear', evidence: 'No trial ran to its end.' }
+  if (commonest.length === trials.length) return commonest[0]
+  if (commonest.length > trials.length / 2) {
+    const { kind, evidence } = commonest[0]
+    return { kind, evidence: `In ${commonest.length} of ${counted(trials.length, 'trial')}. ${evidence}` }
+  }
+  const tally = [...findings].map(([kind, { length }]) => `${kind} in ${length}`)
+  return { kind: 'unclear', evidence: `The trials disagree: ${listed(tally)}.` }
+}
+
+function diagnose(trial: Trial, cores: number): Bottleneck {
+  const { waits, warnings } = trial
+  if (!waits) return { kind: 'unclear', evidence: 'The trial has no record of its waits.' }
+  if (warnings.includes('too-short')) return { kind: 'unclear', evidence: 'The trial was too short to tell.' }
+  const coresOf = (role: Role): number => (1000 * (trial.cpuSeconds[role] ?? 0)) / waits.elapsedMs
+  const found = slowestStage(trial, waits)
+  const role = roles.find((one) => one === found.kind)
+  if (!role) return found
+  const used = coresOf(role)
+  const evidence =
+    trial.cpuSeconds[role] === null ? found.evidence : `${found.evidence} The ${role} used ${used.toFixed(2)} cores.`
+  // A processor's own CPU time includes its clients', so any part of the pipeline may be what lacked a core.
+  const isStarved = (waits.machineBusy ?? 0) >= MACHINE_FULL && used >= AWAKE_CORES
+  const pipeline = roles.reduce((sum, one) => sum + coresOf(one), 0)
+  if (!isStarved || (used >= WHOLE_CORE && pipeline < DOMINANT * cores)) return { kind: role, evidence }
+  const machine = `The machine's ${counted(cores, 'core')} were ${formatShare(waits.machineBusy ?? 0)} busy`
+  return { kind: 'cores', evidence: `${machine}, and the pipeline got ${pipeline.toFixed(2)} of them. ${evidence}` }
+}
+
+/** A slow stage holds up all those before it, so the search goes from the last stage back. */
+function slowestStage(trial: Trial, waits: Waits): Bottleneck {
+  const { warnings } = trial
+  const { elapsedMs, processorMs, sourceBlockedMs } = waits
+  const shareOf = (...chosen: Activity[]): number =>
+    Math.min(1, chosen.reduce((sum, one) => sum + (processorMs?.[one] ?? 0), 0) / elapsedMs)
+  const during = (...chosen: Activity[]): string => `for ${formatShare(shareOf(...chosen))} of the time`
+  const isSourceLate = warnings.includes('limited-by-source')
+  const isObserverLate = warnings.includes('limited-by-observer')
+
+  if (!isObserverLate && keepsUp(trial) && shareOf('limit', 'sinkFull') < DOMINANT / 2) {
+    return { kind: 'none', evidence: 'It keeps up: its backlog did not grow.' }
+  }
+  if (!processorMs) return { kind: 'unclear', evidence: 'The processor gave no account of its waits.' }
+  if (shareOf('sinkFull') >= DOMINANT) {
+    return { kind: 'sink', evidence: `The queue of writes was full ${during('sinkFull')}.` }
+  }
+  if (shareOf('working') >= DOMINANT) {
+    return { kind: 'processor', evidence: `The processor had records in hand ${during('working')}.` }
+  }
+  if (shareOf('limit') >= DOMINANT) {
+    return { kind: 'commit limit', evidence: `The processor waited at its uncommitted limit ${during('limit')}.` }
+  }
+  if (shareOf('fetching') >= DOMINANT) {
+    return { kind: 'broker', evidence: `The processor waited for records that Kafka held ${during('fetching')}.` }
+  }
+  if (isSourceLate) {
+    const blocked = Math.min(1, sourceBlockedMs / elapsedMs)
+    const acknowledgements = `waited for Kafka's acknowledgements for ${formatShare(blocked)} of the time`
+    return blocked >= DOMINANT
+      ? { kind: 'broker', evidence: `The source ${acknowledgements}.` }
+      : { kind: 'source', evidence: `Rows were stored as fast as the source sent records, and it ${acknowledgements}.` }
+  }
+  if (shareOf('sinkFull', 'writing') >= DOMINANT) {
+    return { kind: 'sink', evidence: `The processor waited only for writes ${during('sinkFull', 'writing')}.` }
+  }
+  if (isObserverLate) {
+    return { kind: 'observer', evidence: `The observer fell behind, while the processor idled ${during('idle')}.` }
+  }
+  if (trial.settings.load === 'backlog' && trial.settings.sink.includes('druid') && shareOf('idle') >= DOMINANT) {
+    return { kind: 'sink', evidence: `Every row was written, and Druid had yet to show some, ${during('idle')}.` }
+  }
+  const parts = Object.keys(processorMs).map((one) => `${one} ${formatShare(shareOf(one as Activity))}`)
+  return { kind: 'unclear', evidence: `No cause explains half of the processor's time: ${parts.join(', ')}.` }
+}
+
+/** Only a paced trial can. */
+export function keepsUp({ backlogGrowth, warnings }: Trial & { backlogGrowth?: number | null }): boolean {
+  return (backlogGrowth ?? 1) <= LEAST_GROWTH && !warnings.includes('limited-by-source')
+}
