@@ -1,4 +1,5 @@
 import { secretNamesOf } from '../model/attach.ts'
+import { addressOf } from '../model/endpoint.ts'
 import type { Scenario } from '../model/scenario.ts'
 import type { Settings } from '../model/settings.ts'
 import { processors } from '../processors/processors.ts'
@@ -16,7 +17,7 @@ export function scenarioNeeds({ points, workload, attach }: Scenario): RuntimeNe
     paths: typeof workload?.directory === 'string' ? [workload.directory] : [],
     programs: [...new Set<string>(programs)],
     variables: secretNamesOf(attach),
-    hosts: Object.values(attach).flatMap(({ address }) => address.map(({ host }) => host)),
+    hosts: Object.values(attach).flatMap(({ address }) => address.map((text) => addressOf(text).host)),
   }
 }
 
