@@ -38,7 +38,7 @@ export async function loadFlow(file: string): Promise<Flow> {
 
 export const flowJsonSchema = (): object => z.toJSONSchema(flowSchema, { io: 'input', unrepresentable: 'any' })
 
-function problemOf({ message }: InputError, file: string): Problem {
+export function problemOf({ message }: InputError, file: string): Problem {
   const [, line, column, rest] = /^:(\d+):(\d+) (.*)$/s.exec(message.slice(file.length)) ?? []
   return { line: Number(line ?? 1), column: Number(column ?? 1), message: rest ?? message }
 }
