@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander'
 import { InputError, messageOf } from '../model/errors.ts'
 import { kappabenchVersion } from '../sweep/machine.ts'
+import { addCompareCommand } from './compare.ts'
 import { addCowCommands } from './cow-commands.ts'
 import { exitCodes } from './exit-codes.ts'
 
@@ -31,6 +32,7 @@ program
   .argument('<dir>')
   .action(async (directory) => (await import('./report.ts')).report(directory))
 
+addCompareCommand(program)
 addCowCommands(program)
 
 program

@@ -29,9 +29,13 @@ describe('the order of trials', async () => {
   test('resumes with just the trials that are missing', () => {
     fc.assert(
       fc.property(fc.subarray(all), (finished) => {
-        expect(missingTrials(scenario, points, finished).map(({ id }) => id)).toEqual(
-          all.filter((spec) => !finished.includes(spec)).map(({ id }) => id),
-        )
+        expect(
+          missingTrials(
+            scenario,
+            points,
+            finished.map(({ point, repeat }) => ({ point: point.id, repeat })),
+          ).map(({ id }) => id),
+        ).toEqual(all.filter((spec) => !finished.includes(spec)).map(({ id }) => id))
       }),
       { numRuns: 20 },
     )
