@@ -26,6 +26,7 @@ export async function prepareInput(
     referenceFile: join(directory, 'reference'),
     counters: workload.counters,
     sampleSeparator: workload.sampleSeparator,
+    program: workload.program,
     samples: 0,
     records: 0,
     byPartition: Array.from({ length: layout.partitions }, () => ({ records: 0, rows: 0 })),

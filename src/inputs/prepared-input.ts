@@ -1,4 +1,5 @@
-import type { Counter } from '../model/workload.ts'
+import type { Load } from '../model/load.ts'
+import type { Counter, ProgramFacts } from '../model/workload.ts'
 
 /** One lap of a workload's input and reference, on disk. It is JSON, for the source and the observer. */
 export interface PreparedInput {
@@ -11,6 +12,13 @@ export interface PreparedInput {
   samples: number
   records: number
   byPartition: { records: number; rows: number }[]
+  program?: ProgramFacts | undefined
+}
+
+/** The nearest load to this one that the input has a reference for. */
+export function fitLoad(load: Load, { program, samples }: PreparedInput): Load {
+  if (!program) return load
+  return program.progress === 'line' ? { ...load, samples: Math.min(load.samples, samples) } : { samples, rate: null }
 }
 
 /** The record file holds encoded Kafka records, end to end. The index file has this for each, little-endian. */

@@ -8,4 +8,6 @@ export interface DirectRun {
   latencyMs: Latency | null
   /** How long the program had to start before its first record came. It is what the trial's program had. */
   headStartMs: number
+  /** Why there are no times, if there are none. */
+  failure: string | null
 }

@@ -1,11 +1,16 @@
-import type { Program } from './program.ts'
+import type { DirectRun } from './direct-run.ts'
+import type { Load } from './load.ts'
+import type { Program, Progress } from './program.ts'
 import type { Row, Table, Value } from './row.ts'
+import type { Settings } from './settings.ts'
 
 /** The settings that change a workload's records. */
 export interface Layout {
   partitions: number
   samplesPerRecord: number
 }
+
+export const layoutKey = ({ partitions, samplesPerRecord }: Layout): string => `${partitions}x${samplesPerRecord}`
 
 /**
  * A record's position is its count within its partition: the canary is 0, and the input starts at 1.
@@ -54,6 +59,8 @@ export interface Task {
   program: Program
   /** For a user's program, which never sees the canary: the adapter answers it with a row of these values. */
   canaryValues?: readonly Value[]
+  /** Between the columns of such a program's lines. With none, a row is the line. */
+  separator?: string | undefined
   /** For an engine that runs its own version of the program. */
   options: Readonly<Record<string, unknown>>
 }
@@ -71,6 +78,21 @@ export interface InputSummary {
   notes: string[]
 }
 
+/** Of a user's program. It may keep state, so its input is never looped: it is written out in full, and then ends. */
+export interface ProgramFacts {
+  progress: Progress
+  /** False if rows are only counted. */
+  compare: boolean
+  /** How long the program took over the whole input when run directly. */
+  referenceMs: number
+}
+
+export interface DirectOrder {
+  load: Load
+  /** How long the trial's program had been running when the clock started. */
+  headStartMs: number
+}
+
 export interface Workload {
   task: Task
   summary: InputSummary
@@ -81,4 +103,32 @@ export interface Workload {
   canary: Uint8Array
   /** Writes one lap of the input with its reference. It is repeatable. Keys go to partitions in turn. */
   write(layout: Layout, writer: InputWriter): Promise<void>
+  program?: ProgramFacts
+  runDirectly?(order: DirectOrder, signal: AbortSignal): Promise<DirectRun>
+}
+
+export interface MemberOrder {
+  settings: Settings
+  samples: number
+  /** An empty folder, which must last as long as the member does. */
+  directory: string
+  signal: AbortSignal
+}
+
+/** A workload whose reference depends on the command, on how records are shared out, and on how many are sent. */
+export interface WorkloadFamily {
+  /** Of one lap. */
+  summary: InputSummary
+  /** Whether a member also serves any shorter load. */
+  servesPrefixes: boolean
+  reasonToSkip(settings: Settings): string | null
+  /** Settings with the same key, and the same number of samples, have the same member. */
+  keyOf(settings: Settings): string
+  /** Runs the program, so it may take long. It rejects if the program does not do what the scenario declares. */
+  memberFor(order: MemberOrder): Promise<Workload>
+}
+
+/** Whether a program's output says which record each row answers. */
+export function timesEachRow(progress: Progress): boolean {
+  return progress === 'line' || progress === 'marked'
 }

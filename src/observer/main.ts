@@ -1,12 +1,10 @@
-import { referenceRows } from '../inputs/reference.ts'
 import type { Place } from '../model/sink.ts'
 import { Wakeup } from '../model/wakeup.ts'
 import { serveControl } from '../runtimes/control-channel.ts'
 import { loadSink } from '../sinks/sinks.ts'
+import { audit } from './audit.ts'
 import type { Audit, AuditOrder, Observer, Visible } from './observer.ts'
 import { Sightings } from './sightings.ts'
-import { timeRows } from './timing.ts'
-import { judge, type Verdict } from './verdict.ts'
 
 const changes = new Wakeup()
 let stores: Sightings[] = []
@@ -41,12 +39,5 @@ serveControl<Observer>({
     return resolutionMs
   },
 
-  async audit({ input, records, clock, committed }: AuditOrder): Promise<Audit> {
-    const reference = (): ReturnType<typeof referenceRows> => referenceRows(input, records)
-    const verdicts: Verdict[] = []
-    for (const { sink, place } of stores)
-      verdicts.push(await judge(reference, sink.read(place, new AbortController().signal), committed))
-    const firstSeenMs = stores.map((store) => store.firstSeenMs)
-    return { verdicts, ...(await timeRows(reference(), firstSeenMs, clock)) }
-  },
+  audit: (order: AuditOrder): Promise<Audit> => audit(order, stores),
 })

@@ -1,6 +1,7 @@
 import type { PreparedInput } from '../inputs/prepared-input.ts'
 import type { Place } from '../model/sink.ts'
 import { nodeServer } from '../services/node-server.ts'
+import type { Recovery } from './recovery.ts'
 import type { Clock, Timing } from './timing.ts'
 import type { Verdict } from './verdict.ts'
 
@@ -16,11 +17,16 @@ export interface AuditOrder {
   clock: Clock
   /** By partition, the processor's last commit. */
   committed: number[]
+  /** From the start of the clock. */
+  faultAtMs?: number | undefined
+  /** Of a user's program, unless it stalled: the rows that it gave, and when the last of its work was stored. */
+  ended?: { rows: number; atMs: number } | undefined
 }
 
 /** Lists are in the order of the places. */
 export interface Audit extends Timing {
   verdicts: Verdict[]
+  recovery?: Recovery | undefined
 }
 
 /** What the observer's process does on request. */

@@ -11,6 +11,8 @@ export class Sightings {
   readonly firstSeenMs = new RowNumbers()
   canaries = 0
   rows = 0
+  /** When the last new row was seen. */
+  lastSeenMs = 0
   private looks = { count: 0, sinceMs: 0, lastMs: 0 }
 
   constructor(
@@ -31,6 +33,7 @@ export class Sightings {
       for (const id of ids) {
         if (this.firstSeenMs.get(id) !== 0) continue
         this.firstSeenMs.set(id, atMs)
+        this.lastSeenMs = atMs
         if (id.seq === CANARY_SEQ) this.canaries++
         else this.rows++
       }

@@ -1,6 +1,6 @@
 import type { ReferenceRow } from '../inputs/reference.ts'
 import { DurationHistogram } from '../model/histogram.ts'
-import { dueAfterMs } from '../model/load.ts'
+import { dueAfterMs, type Load, paceOf } from '../model/load.ts'
 import type { Latency } from '../model/trial.ts'
 import type { RowNumbers } from './row-numbers.ts'
 
@@ -10,8 +10,7 @@ export interface Clock {
   startMs: number
   /** When watching ended. */
   endMs: number
-  /** Of a paced load. */
-  rate: number | null
+  load: Load
 }
 
 export interface StoreTiming {
@@ -31,8 +30,9 @@ export interface Timing {
 export async function timeRows(
   reference: AsyncIterable<ReferenceRow[]>,
   firstSeenMs: readonly RowNumbers[],
-  { startMs, endMs, rate }: Clock,
+  { startMs, endMs, load }: Clock,
 ): Promise<Timing> {
+  const pace = paceOf(load)
   const stores = firstSeenMs.map((seenMs) => ({ seenMs, lastRowMs: 0, latencies: DurationHistogram.empty() }))
   const stepMs = Math.max(1, Math.ceil((endMs - startMs) / BUCKETS))
   const buckets = Math.ceil((endMs - startMs) / stepMs)
@@ -43,7 +43,7 @@ export async function timeRows(
   }
   for await (const rows of reference) {
     for (const row of rows) {
-      const dueMs = rate ? dueAfterMs(row.due, rate) : 0
+      const dueMs = pace ? dueAfterMs(row.due, pace) : 0
       let slowestMs = 0
       for (const store of stores) {
         // A row that was never seen reads as 0, which lies before the start.
@@ -51,12 +51,12 @@ export async function timeRows(
         slowestMs = Math.max(slowestMs, visibleMs < dueMs ? Number.POSITIVE_INFINITY : visibleMs)
         if (visibleMs < dueMs) continue
         store.lastRowMs = Math.max(store.lastRowMs, visibleMs)
-        if (rate) store.latencies.record(visibleMs - dueMs)
+        if (pace && dueMs >= (load.leadInMs ?? 0)) store.latencies.record(visibleMs - dueMs)
       }
       if (!Number.isFinite(slowestMs)) continue
       const bucket = Math.min(buckets - 1, Math.floor(slowestMs / stepMs))
       series.rows[bucket] = (series.rows[bucket] ?? 0) + 1
-      if (rate)
+      if (pace)
         series.worstLatencyMs[bucket] = Math.max(series.worstLatencyMs[bucket] ?? 0, Math.round(slowestMs - dueMs))
     }
   }
@@ -64,7 +64,7 @@ export async function timeRows(
     stores: stores.map(({ lastRowMs, latencies }) => ({
       lastRowMs,
       latencyMs: latencies.summary(),
-      histogram: rate ? latencies.encode() : null,
+      histogram: pace ? latencies.encode() : null,
     })),
     series,
   }

@@ -22,15 +22,7 @@ export async function judge(
   stored: AsyncIterable<Row[]>,
   committed: readonly number[],
 ): Promise<Verdict> {
-  const verdict: Verdict = {
-    rows: { expected: 0, lost: 0, duplicated: 0, wrong: 0, dead: 0 },
-    badRows: { lost: [], duplicated: [], wrong: [] },
-    abandoned: 0,
-    firstRows: [],
-  }
-  const note = (kind: keyof BadRows, { partition, seq }: RowId): void => {
-    if (verdict.rows[kind]++ < IDS_KEPT) verdict.badRows[kind].push({ partition, seq })
-  }
+  const verdict = emptyVerdict()
   const digests = new RowNumbers()
   const found = new RowNumbers()
   let foundRows = 0
@@ -38,13 +30,12 @@ export async function judge(
     for (const row of rows) digests.set(row, digestOf(row))
     verdict.rows.expected += rows.length
   }
-  for await (const rows of stored) {
-    for (const row of rows.filter(({ seq }) => seq !== CANARY_SEQ)) {
-      if (verdict.firstRows.length < ROWS_KEPT) verdict.firstRows.push(row)
+  for await (const rows of inputRows(stored, verdict)) {
+    for (const row of rows) {
       const before = found.get(row)
       const isRight = digests.get(row) === digestOf(row)
-      if (!isRight) note('wrong', row)
-      else if (before === STORED_RIGHT) note('duplicated', row)
+      if (!isRight) note(verdict, 'wrong', row)
+      else if (before === STORED_RIGHT) note(verdict, 'duplicated', row)
       if (digests.get(row) === 0) continue
       if (before === 0) foundRows++
       if (before !== STORED_RIGHT) found.set(row, isRight ? STORED_RIGHT : STORED_WRONG)
@@ -53,15 +44,41 @@ export async function judge(
   if (foundRows === verdict.rows.expected) return verdict
   for await (const rows of reference()) {
     for (const row of rows.filter((candidate) => found.get(candidate) === 0)) {
-      note('lost', row)
-      if (row.position < (committed[row.partition] ?? 0)) verdict.abandoned++
+      noteLost(verdict, row, committed)
     }
   }
   return verdict
 }
 
+export function emptyVerdict(): Verdict {
+  return {
+    rows: { expected: 0, lost: 0, duplicated: 0, wrong: 0, dead: 0 },
+    badRows: { lost: [], duplicated: [], wrong: [] },
+    abandoned: 0,
+    firstRows: [],
+  }
+}
+
+export function note(verdict: Verdict, kind: keyof BadRows, { partition, seq }: RowId): void {
+  if (verdict.rows[kind]++ < IDS_KEPT) verdict.badRows[kind].push({ partition, seq })
+}
+
+export function noteLost(verdict: Verdict, row: ReferenceRow, committed: readonly number[]): void {
+  note(verdict, 'lost', row)
+  if (row.position < (committed[row.partition] ?? 0)) verdict.abandoned++
+}
+
+/** Leaves the canaries out, and keeps the first rows in the verdict. */
+export async function* inputRows(stored: AsyncIterable<Row[]>, { firstRows }: Verdict): AsyncIterable<Row[]> {
+  for await (const batch of stored) {
+    const rows = batch.filter(({ seq }) => seq !== CANARY_SEQ)
+    firstRows.push(...rows.slice(0, ROWS_KEPT - firstRows.length))
+    yield rows
+  }
+}
+
 /** 52 bits from two multiplicative hashes, and never 0. */
-function digestOf({ values }: Row): number {
+export function digestOf({ values }: Row): number {
   const text = JSON.stringify(values)
   let low = 0x811c9dc5
   let high = 0x9e3779b9

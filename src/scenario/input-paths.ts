@@ -3,15 +3,23 @@ import { relative, resolve } from 'node:path'
 import { matchSpelling } from '../model/spelling.ts'
 import { isPlainMap } from './draft.ts'
 
-/** Rewrites the paths in a scenario's `input` and `model`, which start from one folder, to start from another. */
+/** Rewrites the paths in a scenario's `input`, `model` and `workload`, which start from one folder, to start from another. */
 export function rebasePaths<T extends object>(document: T, from: string, to: string): T {
   const rebased = (key: string, value: unknown): unknown => {
     if (matchSpelling(key, ['input'])) return isPlainMap(value) ? rebasePaths(value, from, to) : value
-    const kind = matchSpelling(key, ['recording', 'layout', 'model'])
+    if (matchSpelling(key, ['workload'])) return isPlainMap(value) ? rebasePaths(withDirectory(value), from, to) : value
+    const kind = matchSpelling(key, ['recording', 'layout', 'model', 'lines', 'directory'])
     if (kind && Array.isArray(value)) return value.map((path) => rebased(key, path))
     if (!kind || typeof value !== 'string' || value === '') return value
     const isShippedLayout = kind === 'layout' && !existsSync(resolve(from, value))
     return isShippedLayout ? value : relative(to, resolve(from, value)) || '.'
   }
   return Object.fromEntries(Object.entries(document).map(([key, value]) => [key, rebased(key, value)])) as T
+}
+
+/** No one can tell which of a command's arguments are paths, so the program runs where they start from. */
+function withDirectory(workload: Record<string, unknown>): Record<string, unknown> {
+  return Object.keys(workload).some((key) => matchSpelling(key, ['directory']))
+    ? workload
+    : { ...workload, directory: '.' }
 }

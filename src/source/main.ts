@@ -1,8 +1,9 @@
 import { DEFAULT_BATCH_BYTES, Producer } from '../kafka/producer.ts'
 import { encodeRecords } from '../kafka/record-encoder.ts'
 import { BATCHES_REMEMBERED } from '../kafka/send-window.ts'
+import { TICK_MS } from '../model/tick.ts'
 import { serveControl } from '../runtimes/control-channel.ts'
-import { bufferBytesFor, sendLoad, TICK_MS } from './send-load.ts'
+import { bufferBytesFor, sendLoad } from './send-load.ts'
 import type { Source, SourceOptions } from './source.ts'
 
 let producer: Producer | undefined

@@ -1,15 +1,16 @@
 import type { PreparedInput } from '../inputs/prepared-input.ts'
 import { RecordReader } from '../inputs/record-reader.ts'
 import type { Producer } from '../kafka/producer.ts'
+import { encodeRecords } from '../kafka/record-encoder.ts'
+import { endOfInput } from '../model/end-of-input.ts'
 import type { Load } from '../model/load.ts'
+import { TICK_MS } from '../model/tick.ts'
 import { nowMs } from '../model/time.ts'
 import type { Latency } from '../model/trial.ts'
 import { Pacer } from './pacer.ts'
 
 /** As in Kafka's own producer. Past it the source waits, and the wait counts as lateness. */
 const BUFFER_BYTES = 32 * 2 ** 20
-/** How long a part-filled batch waits, and the least that a paced source sleeps. Each wake costs a request. */
-export const TICK_MS = 2
 // With no schedule to keep, reading further ahead than the requests in flight only fills memory.
 const UNPACED_BUFFER_BYTES = 4 * 2 ** 20
 const TIMELINE_POINTS = 400
@@ -62,6 +63,7 @@ export async function sendLoad(producer: Producer, input: PreparedInput, load: L
   const handedOverMs = nowMs()
   await producer.deliver()
   const acknowledgedMs = nowMs()
+  if (input.program) await endInput(producer, input.byPartition.length)
   const { startMs, samples, records, rows, lateness } = pacer
   return {
     startMs,
@@ -75,6 +77,13 @@ export async function sendLoad(producer: Producer, input: PreparedInput, load: L
     latenessMs: lateness.summary(),
     timeline: [...timeline.points, [acknowledgedMs, records]],
   }
+}
+
+/** The program then sees the end of its input, as it does when run directly. */
+async function endInput(producer: Producer, partitions: number): Promise<void> {
+  const { key, value } = endOfInput('source')
+  for (let partition = 0; partition < partitions; partition++) producer.append(partition, encodeRecords([value], key))
+  await producer.deliver()
 }
 
 /** Halves its points whenever they are too many, so a long run takes no more memory than a short one. */

@@ -1,55 +1,83 @@
-import { join } from 'node:path'
-import { prepareInput } from '../inputs/prepare-input.ts'
-import type { PreparedInput } from '../inputs/prepared-input.ts'
 import { loadOf } from '../model/load.ts'
 import type { PointPlan } from '../model/run.ts'
 import type { Point } from '../model/scenario.ts'
 import type { Settings } from '../model/settings.ts'
 import { formatCount } from '../model/units.ts'
-import type { Layout, Workload } from '../model/workload.ts'
+import { layoutKey, type Workload, type WorkloadFamily } from '../model/workload.ts'
 import { type CommitSimulation, simulateCommits } from './commit-simulation.ts'
+import { InputShelf, type Planning, type Shelved } from './input-shelf.ts'
 
-export interface PlannedPoint extends Point {
+export { layoutKey }
+
+export interface PlannedPoint extends Point, Shelved {
   plan: PointPlan
-  input: PreparedInput
 }
 
-export interface Planning {
-  workDirectory: string
-  withRecords: boolean
-  signal: AbortSignal
-  report: (activity: string) => void
+export interface SkippedPoint extends Point {
+  plan: PointPlan & { skipped: string }
 }
 
-export const layoutKey = ({ partitions, samplesPerRecord }: Layout): string => `${partitions}x${samplesPerRecord}`
+export function isRunnable(point: PlannedPoint | SkippedPoint): point is PlannedPoint {
+  return point.plan.skipped === null
+}
 
-/** Writes the input once for each layout, and works out what each point will do with it. */
-export async function planPoints(
-  points: readonly Point[],
-  workload: Workload,
-  planning: Planning,
-): Promise<PlannedPoint[]> {
-  const { workDirectory, withRecords, signal, report } = planning
-  const inputs = new Map<string, PreparedInput>()
-  const simulations = new Map<string, CommitSimulation>()
-  const onProgress = (samples: number): void =>
-    report(`Writing the input: ${Math.floor((100 * samples) / workload.summary.samples)}%`)
-  const planned: PlannedPoint[] = []
-  for (const point of points) {
-    const { settings } = point
-    const layout = layoutKey(settings)
-    const directory = join(workDirectory, `input-${layout}`)
-    const input =
-      inputs.get(layout) ?? (await prepareInput(workload, settings, { directory, withRecords, signal, onProgress }))
-    inputs.set(layout, input)
-    const { samples } = loadOf(settings, input.samples)
-    const limit = settings.maxUncommitted ?? Number.POSITIVE_INFINITY
-    const key = `${layout} ${samples} ${limit}`
-    const simulation = simulations.get(key) ?? (await simulateCommits(input, samples, limit))
-    simulations.set(key, simulation)
-    planned.push({ ...point, input, plan: planOf(settings, samples, simulation) })
+const NO_LIMIT: CommitSimulation = { leastLimit: 1, bursts: 1, samplesPerBurst: null }
+
+/** Gives each point its workload and its input, and works out what it will do with them. */
+export class Planner {
+  private readonly shelf: InputShelf
+  private readonly simulations = new Map<string, CommitSimulation>()
+
+  constructor(
+    private readonly workload: Workload | WorkloadFamily,
+    planning: Planning,
+  ) {
+    this.shelf = new InputShelf(planning)
   }
-  return planned
+
+  /** Their inputs last as long as the work directory does. */
+  async planAll(points: readonly Point[]): Promise<(PlannedPoint | SkippedPoint)[]> {
+    const planned = new Map<Point, PlannedPoint | SkippedPoint>()
+    // The longest load goes first, since its reference may serve the others.
+    for (const point of points.toSorted((a, b) => this.samplesOf(b.settings) - this.samplesOf(a.settings)))
+      planned.set(point, await this.plan(point, true))
+    return points.map((point) => planned.get(point) as PlannedPoint | SkippedPoint)
+  }
+
+  /** For one trial of a search. Its input may go when the next is planned. */
+  async planProbe(point: Point): Promise<PlannedPoint> {
+    const planned = await this.plan(point, false)
+    if (isRunnable(planned)) return planned
+    throw new Error(`A search cannot run: ${planned.plan.skipped}`)
+  }
+
+  private samplesOf(settings: Settings, lapSamples = this.workload.summary.samples): number {
+    return loadOf({ ...settings, rate: settings.rate ?? settings.searchFromRate }, lapSamples).samples
+  }
+
+  private async plan(point: Point, isKept: boolean): Promise<PlannedPoint | SkippedPoint> {
+    const { settings } = point
+    const { workload, shelf } = this
+    const isFamily = 'memberFor' in workload
+    const skipped = isFamily && (workload.reasonToSkip(settings) ?? reasonToSkip(settings, 1))
+    if (skipped) return { ...point, plan: { ...planOf(settings, this.samplesOf(settings), NO_LIMIT), skipped } }
+    const shelved = await (isFamily
+      ? shelf.exactly(workload, settings, this.samplesOf(settings), isKept)
+      : shelf.lapOf(workload, settings))
+    const { input } = shelved
+    const samples = this.samplesOf(settings, input.samples)
+    const limit = settings.maxUncommitted ?? Number.POSITIVE_INFINITY
+    const key = `${layoutKey(settings)} ${samples} ${limit}`
+    // Only in line mode does a program's reference say when each record is settled.
+    const isFree = input.program && (input.program.progress !== 'line' || limit >= samples)
+    const simulation = isFree ? NO_LIMIT : (this.simulations.get(key) ?? (await simulateCommits(input, samples, limit)))
+    this.simulations.set(key, simulation)
+    return { ...point, workload: shelved.workload, input, plan: planOf(settings, samples, simulation) }
+  }
+}
+
+export function planPoints(points: readonly Point[], workload: Workload, planning: Planning): Promise<PlannedPoint[]> {
+  return new Planner(workload, planning).planAll(points) as Promise<PlannedPoint[]>
 }
 
 function planOf(

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Scenario } from '../model/scenario.ts'
 import { cowInputSchema } from './cows/input.ts'
 import { linesShape, outputSchema, programSchema } from './program/keys.ts'
 
@@ -32,4 +33,7 @@ export const workloadShape = {
   model: z.string().min(1).optional().describe('A model file, as written by calibrate'),
 }
 
-export type WorkloadKeys = z.infer<z.ZodObject<typeof workloadShape>>
+type WorkloadKeys = z.infer<z.ZodObject<typeof workloadShape>>
+
+/** What a workload reads of a scenario. Its `model` is within `input`. */
+export type WorkloadRequest = Omit<WorkloadKeys, 'model'> & Pick<Scenario, 'points'>

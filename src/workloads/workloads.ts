@@ -1,9 +1,32 @@
 import type { Scenario } from '../model/scenario.ts'
-import type { Workload } from '../model/workload.ts'
+import type { Workload, WorkloadFamily } from '../model/workload.ts'
 import type { CowInput } from './cows/input.ts'
 import { openCowWorkload } from './cows/workload.ts'
+import { openProgramWorkload } from './program/workload.ts'
+import type { WorkloadRequest } from './workload-keys.ts'
 
-/** The workload that a scenario's input calls for. It checks the whole input before it resolves. */
+type Opened = Promise<Workload | WorkloadFamily>
+type Open = (request: WorkloadRequest, signal: AbortSignal) => Opened
+
+const openCows: Open = ({ input }, signal) => openCowWorkload(input, signal)
+
+/** By the key of `input` that calls for it. */
+const workloads: Record<string, Open> = {
+  lines: openProgramWorkload,
+  plugs: openProgramWorkload,
+}
+
+/** The workload that a scenario calls for. It checks the whole input before it resolves. */
+export function openWorkloadOf(
+  scenario: Pick<Scenario, 'input' | 'workload' | 'output' | 'points'>,
+  signal: AbortSignal,
+): Opened {
+  const { input, workload, output, points } = scenario
+  const namesProgram = workload || output || points.some(({ settings }) => settings.command)
+  const open = Object.entries(workloads).find(([kind]) => kind in input)?.[1]
+  return (open ?? (namesProgram ? openProgramWorkload : openCows))(scenario as WorkloadRequest, signal)
+}
+
 export function openWorkload({ input }: Pick<Scenario, 'input'>, signal: AbortSignal): Promise<Workload> {
   return openCowWorkload(input as CowInput, signal)
 }

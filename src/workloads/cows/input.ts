@@ -18,27 +18,17 @@ export const herdSchema = z
     error: 'cows × seconds may be 20,000,000 at most. A paced load loops a shorter input.',
   })
 
-/** A scenario's `input`. With neither `herd` nor `recording`, it is the default herd. */
-export const cowInputSchema = z
-  .strictObject({
-    herd: herdSchema.optional().describe('A seeded synthetic herd'),
-    recording: z
-      .union([path, z.array(path).min(1)])
-      .optional()
-      .describe('Files, folders or globs of recordings'),
-    layout: path
-      .optional()
-      .describe('A layout file, or the name of a shipped one, for a logger that is not recognised'),
-    rate: rateSchema.optional().describe('Samples a second, for recordings with no time column'),
-    copies: z.int().min(1).max(MOST_ANIMALS).optional().describe('How many animals each recorded one becomes'),
-    model: path.optional().describe('A model file. The built-in model fits only the synthetic herd'),
-  })
-  .superRefine((input, context) => {
-    const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message })
-    if (input.herd && input.recording) refuse('recording', 'give either herd or recording, not both.')
-    for (const key of ['layout', 'rate', 'copies'] as const) {
-      if (input[key] !== undefined && !input.recording) refuse(key, `${key} applies only to a recording.`)
-    }
-  })
+/** What `input` may hold for cows. With neither `herd` nor `recording`, it is the default herd. */
+export const cowInputSchema = z.strictObject({
+  herd: herdSchema.optional().describe('A seeded synthetic herd'),
+  recording: z
+    .union([path, z.array(path).min(1)])
+    .optional()
+    .describe('Files, folders or globs of recordings'),
+  layout: path.optional().describe('A layout file, or the name of a shipped one, for a logger that is not recognised'),
+  rate: rateSchema.optional().describe('Samples a second, for recordings with no time column'),
+  copies: z.int().min(1).max(MOST_ANIMALS).optional().describe('How many animals each recorded one becomes'),
+  model: path.optional().describe('A model file. The built-in model fits only the synthetic herd'),
+})
 
 export type CowInput = z.infer<typeof cowInputSchema>

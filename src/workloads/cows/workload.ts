@@ -25,7 +25,12 @@ export async function openCowWorkload(input: CowInput, signal: AbortSignal): Pro
     JSON.stringify(model),
   ]
   return {
-    task: { name: 'cows', table: cowTable, program: { command, progress: 'marked' }, options: { model } },
+    task: {
+      name: 'cows',
+      table: cowTable,
+      program: { command, progress: 'marked', flush: false, sockets: true },
+      options: { model },
+    },
     summary: summaryOf(herd, model),
     counters: countersOf(herd.spanSeconds),
     sampleSeparator: SAMPLE_SEPARATOR,

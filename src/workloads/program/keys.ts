@@ -1,8 +1,9 @@
 import { z } from 'zod'
+import { progressModes } from '../../model/program.ts'
 import type { Table } from '../../model/row.ts'
 import { matchSpelling, suggest } from '../../model/spelling.ts'
 
-export const MOST_LINES = 2e8
+export const MOST_LINES = 1e8
 const MOST_COLUMNS = 200
 /** The stores keep these beside a row's own columns. */
 const RESERVED_COLUMNS = ['partition', 'seq', 'write_id']
@@ -21,8 +22,9 @@ export const programSchema = z.strictObject({
     .min(1)
     .optional()
     .describe('The program and its arguments. No shell reads them'),
-  progress: spelt(['whole', 'chunk', 'line', 'marked']).default('whole').describe('How its output settles its input'),
+  progress: spelt(progressModes).default('whole').describe('How its output settles its input'),
   compare: z.boolean().default(true).describe('false for a program whose output varies from run to run'),
+  separator: z.string().length(1).optional().describe("Between the output's columns. Found from its start by default"),
   directory: z.string().min(1).default('.').describe("Where the program runs. The scenario's folder by default"),
 })
 

@@ -53,7 +53,7 @@ test('latency runs from when a row was due, and each store has its own', async (
   const { stores, series } = await timeRows(chunk(reference), [seenAfter([1, 1, 2]), seenAfter([1, 500])], {
     startMs: 5000,
     endMs: 6000,
-    rate: 1000,
+    load: { samples: 300, rate: 1000 },
   })
   expect(stores[0]).toMatchObject({ lastRowMs: 302, latencyMs: { p50: 1, max: 2 } })
   expect(stores[1].latencyMs.max).toBeCloseTo(500, 0)
