@@ -1,0 +1,16 @@
+# yaml-language-server: $schema=schema.json
+name: paper-adapter
+description: Table 1 of the dataflow adapter paper. A running median of load per smart plug, run directly and through the adapter.
+
+workload:
+  command: [perl, programs/plug-median.pl]
+  progress: line
+input:
+  plugs: { houses: 40, readings: 500000, seed: 1 } # or lines: sorted.csv, with key: [5, 6, 7]
+output: { second: integer, plug: text, loads: integer, median: double }
+repeats: 5
+sink: kafka
+
+sweep:
+  - load: replay
+  - load: { rate: 10000, duration: 5s }
