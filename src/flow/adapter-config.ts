@@ -1,22 +1,26 @@
 import { z } from 'zod'
 import { declarations } from '../model/settings.ts'
+import { count } from '../model/units.ts'
 import { attachedKafkaSchema } from '../scenario/attach.ts'
 import { storesSchema } from './clusters.ts'
 import { checkText } from './document.ts'
-import { checkStep, inputShape, MOST_PORTS, stepShape } from './step.ts'
-import { amount, identifier, oneOrMore, refuse, shortFor, topicName } from './values.ts'
+import { inputSchema, MOST_PORTS, stepShape } from './step.ts'
+import { checkStep } from './step-options.ts'
+import { amount, filePath, identifier, oneOrMore, refuse, shortFor, topicName } from './values.ts'
 
-const input = z.strictObject({
-  ...inputShape,
-  after: oneOrMore(identifier, MOST_PORTS).optional().describe('The input ends once these adapters have finished'),
+const input = inputSchema.safeExtend({
+  producers: amount({ quantity: count, least: 1, most: 1000 })
+    .optional()
+    .describe('How many differently named producers must end it'),
 })
 
 const adapterSchema = z
   .strictObject({
     id: identifier.optional(),
-    group: topicName.optional(),
+    group: topicName.optional().describe('The consumer group. The id by default'),
     kafka: attachedKafkaSchema,
     stores: storesSchema,
+    directory: filePath.default('.').describe("Where the program runs, from this file's folder"),
     ...stepShape,
     inputs: oneOrMore(shortFor('topic', input), MOST_PORTS),
     partitions: amount(declarations.partitions.form).optional().describe('Of an output topic that is missing'),
@@ -24,13 +28,11 @@ const adapterSchema = z
     statisticsTopic: topicName.optional(),
   })
   .superRefine((config, context) => {
-    checkStep(config, context)
-    for (const [index, { store, topic }] of config.outputs.entries()) {
+    for (const [index, { store }] of config.outputs.entries()) {
       if (store && store !== 'kafka' && !config.stores[store])
         refuse(context, ['outputs', index, 'store'], `give its address, as in stores: { ${store}: HOST }.`)
-      if (config.inputs.some((each) => each.topic === topic))
-        refuse(context, ['outputs', index, 'topic'], 'this is an input too, so the program would read its own output.')
     }
+    checkStep(config, context)
   })
 
 export type AdapterConfig = z.output<typeof adapterSchema>

@@ -70,8 +70,8 @@ function tableFaults({ steps, results, stores, kafka }: Flow): Fault[] {
         `the table "${name}" would go with its store when the flow ends. List it under results, or name a store of your own.`,
     ),
     ...faults(
-      tablesIn((store) => store === 'druid' && isLasting(store) && !kafka),
-      () => 'your Druid cannot reach a Kafka that the flow starts. Name your cluster under kafka.',
+      tablesIn((store) => store === 'druid' && isLasting(store) !== isLasting('kafka')),
+      () => 'Druid reads its rows from Kafka, so name your own cluster for both or for neither.',
     ),
   ]
 }
