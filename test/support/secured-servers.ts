@@ -81,7 +81,9 @@ export async function startSecuredCassandra(servers, { ca, keyStore }) {
       store_type: 'PKCS12',
     },
   }
-  const started = await servers.start({ ...cassandraServer, name: 'secured-cassandra' }, { native })
+  // The usual check speaks no TLS. The first statement below waits instead.
+  const secured = { ...cassandraServer, name: 'secured-cassandra', checkReady: undefined }
+  const started = await servers.start(secured, { native })
   const { host, port } = started.endpoint
   /** Runs a statement as the superuser. */
   const cql = async (statement) => {
