@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { InputError } from '../model/errors.ts'
 import { type RunOptions, runToEnd } from './run-to-end.ts'
 
-const JAVA_MAJOR = '17'
+export const JAVA_MAJOR = '17'
 
 /** A tool of the JDK that JAVA_HOME names, or else the one on the PATH, as Maven chooses. */
 export function jdkTool(name: 'java' | 'javac'): string {

@@ -13,7 +13,7 @@ import { runToEnd } from './run-to-end.ts'
 import { preparing, writeServiceFiles } from './service-files.ts'
 
 /** Runs services as child processes. */
-export const processRuntime: Runtime & { name: 'process' } = {
+export const processRuntime: Runtime = {
   name: 'process',
   versions: {},
   engine: null,

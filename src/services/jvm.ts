@@ -8,7 +8,8 @@ export function javaCommand({ jit, heapBytes = DEFAULT_HEAP_BYTES, directory, ja
   return [
     'java',
     `-Xmx${Math.round(heapBytes / 1024)}k`,
-    ...(jit === 'quick' ? ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'] : []),
+    // Left alone, a JVM changes its collector below 2 GB or two cores, and a sweep of limits would measure that.
+    ...(jit === 'quick' ? ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'] : ['-XX:+AlwaysActAsServerClassMachine']),
     '-XX:+ExitOnOutOfMemoryError',
     // A controlled JVM's stdout is not logged.
     '-XX:+DisplayVMOutputToStderr',
