@@ -6,6 +6,7 @@ input:
   herd: { cows: 4, seconds: 250, seed: 1 } # or recording: cows/*.csv
 load: replay # or backlog, or { rate: 50000, duration: 20s }
 repeats: 5
+warmUps: 2 # leave this out for figures that you will quote
 
 processor: adapter
 sink: cassandra

@@ -37,11 +37,12 @@ export async function run(name: string | undefined, flags: RunFlags): Promise<vo
     return
   }
   if (dryRun) return
-  const { report } = await import('./report.ts')
-  await report(directory)
+  const { showReport } = await import('./report.ts')
+  const { goalMissed } = await showReport(directory)
   console.log(`Next:   ${nextCommand(loaded.scenario.name, directory, loaded.scenario.repeats)}`)
   const { trials } = await readRun(directory)
   if (trials.some(({ status }) => status === 'failed' || status === 'incorrect')) process.exitCode = exitCodes.failed
+  else if (goalMissed) process.exitCode = exitCodes.gateNotMet
 }
 
 async function choose(

@@ -33,8 +33,8 @@ export interface Scenario {
   repeats: number
   /** Orders the trials and places each in the commit cycle. */
   seed: number
-  /** Unrecorded trials after a server starts. */
-  warmUps: number
+  /** Unrecorded trials after a server starts. `auto` goes on until their cost levels off. */
+  warmUps: number | 'auto'
   runtime: 'auto' | 'docker' | 'process'
   /** `quick` starts JVMs in half the time and leaves them slower. */
   jit: 'full' | 'quick'

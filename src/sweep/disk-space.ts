@@ -3,9 +3,8 @@ import { InputError } from '../model/errors.ts'
 import { cutOffAfterMs, loadOf } from '../model/load.ts'
 import type { Point } from '../model/scenario.ts'
 import { formatBytes } from '../model/units.ts'
-import type { InputSummary } from '../model/workload.ts'
-import { warmUpsFor } from '../trial/warm-up.ts'
-import { layoutKey } from './plan.ts'
+import { type InputSummary, layoutKey } from '../model/workload.ts'
+import { warmUpFor } from '../trial/warm-up.ts'
 
 const SERVERS_BYTES = 1e9
 /** More than one source can send, so it bounds what an impossible rate writes before it is cut off. */
@@ -14,10 +13,7 @@ const SOURCE_BYTES_PER_MS = 1e6
 /** One input file for each layout, the largest trial's topic, and the servers' own files. */
 export function bytesNeeded(points: readonly Point[], input: InputSummary): number {
   const layouts = new Set(points.map(({ settings }) => layoutKey(settings))).size
-  const loads = points.flatMap(({ settings }) => [
-    loadOf(settings, input.samples),
-    ...warmUpsFor(settings, 1).map(({ load }) => load),
-  ])
+  const loads = points.flatMap(({ settings }) => [loadOf(settings, input.samples), warmUpFor(settings, 0).load])
   const topicBytes = loads.map(({ samples, rate }) => {
     const bytes = (samples * input.bytes) / input.samples
     return rate ? Math.min(bytes, cutOffAfterMs(samples, rate) * SOURCE_BYTES_PER_MS) : bytes

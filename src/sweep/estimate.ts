@@ -1,9 +1,10 @@
 import type { Scenario } from '../model/scenario.ts'
 import type { Settings } from '../model/settings.ts'
 import { processors } from '../processors/processors.ts'
+import { hasDirectRun } from '../trial/bench.ts'
 import { restartsServer } from '../trial/fault.ts'
 import { serversFor } from '../trial/rig.ts'
-import { warmUpsFor } from '../trial/warm-up.ts'
+import { USUAL_AUTO, warmUpFor } from '../trial/warm-up.ts'
 import { hostKey, serverKey, type TrialSpec } from './order.ts'
 import type { PlannedPoint } from './plan.ts'
 import { probeSettings } from './search.ts'
@@ -20,9 +21,12 @@ export function estimateMs(
 ): number[] {
   const running = new Map<string, string>()
   const warmed = new Set<string>()
-  return specs.map(({ point: { settings, plan }, repeat }) => {
+  return specs.map(({ point: { settings, plan, input }, repeat }) => {
     let totalMs =
-      settings.load === 'search' ? searchMs(settings, repeat) : trialMs(settings, plan.samples, plan.commitFloorMs ?? 0)
+      settings.load === 'search'
+        ? searchMs(settings, repeat)
+        : trialMs(settings, plan.samples, Math.max(plan.commitFloorMs ?? 0, input.program?.referenceMs ?? 0))
+    if (input.program && hasDirectRun(settings)) totalMs += settings.durationMs ?? input.program.referenceMs
     const servers = serversFor(settings)
     for (const server of servers) {
       const key =
@@ -37,8 +41,11 @@ export function estimateMs(
       totalMs += server.startSeconds * 1000
     }
     const stage = [settings.sink, settings.processor, settings.compression].join()
-    if (!warmed.has(stage))
-      for (const warmUp of warmUpsFor(settings, warmUps)) totalMs += trialMs(warmUp.settings, warmUp.load.samples, 0)
+    const count = warmed.has(stage) ? 0 : warmUps === 'auto' ? USUAL_AUTO : warmUps
+    for (let index = 0; index < count; index++) {
+      const warmUp = warmUpFor(settings, index)
+      totalMs += trialMs(warmUp.settings, warmUp.load.samples, 0)
+    }
     warmed.add(stage)
     if (restartsServer(settings)) warmed.clear()
     return totalMs

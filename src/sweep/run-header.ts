@@ -11,7 +11,7 @@ import { kappabenchVersion, thisMachine } from './machine.ts'
 export function headerOf(
   { scenario, document }: LoadedScenario,
   directory: string,
-  workload: Workload,
+  workload: Pick<Workload, 'summary'>,
   servers: readonly Server[],
   runtime: Pick<Runtime, 'name' | 'versions' | 'engine'>,
 ): Omit<Run, 'plans'> {

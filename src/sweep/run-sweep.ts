@@ -13,12 +13,12 @@ import type { LoadedScenario } from '../scenario/load-scenario.ts'
 import { ServerPool } from '../services/server-pool.ts'
 import { Bench } from '../trial/bench.ts'
 import { Rig, serversFor } from '../trial/rig.ts'
-import { openWorkload } from '../workloads/workloads.ts'
+import { openWorkloadOf } from '../workloads/workloads.ts'
 import { bytesNeeded, requireSpace } from './disk-space.ts'
 import { estimateMs, remainingMs } from './estimate.ts'
 import type { RunEvent } from './events.ts'
 import { endsItsSpec, missingTrials } from './order.ts'
-import { type PlannedPoint, planPoints } from './plan.ts'
+import { isRunnable, type PlannedPoint, Planner } from './plan.ts'
 import { requireComparable } from './resume.ts'
 import { headerOf } from './run-header.ts'
 import { scenarioNeeds } from './scenario-needs.ts'
@@ -45,7 +45,7 @@ export async function runSweep(loaded: LoadedScenario, options: SweepOptions): P
   const earlier = resume && holdsRun(directory) ? await readRun(directory) : undefined
   if (!earlier) await requireEmptyFolder(directory, [LOCK_NAME])
   report('Checking the input')
-  const workload = await openWorkload(scenario, signal)
+  const workload = await openWorkloadOf(scenario, signal)
   const servers = [...new Set(scenario.points.flatMap(({ settings }) => serversFor(settings)))]
   const needs = scenarioNeeds(scenario)
   await using runtime = dryRun ? undefined : await openRuntime(scenario.runtime, needs, { signal, report })
@@ -55,14 +55,10 @@ export async function runSweep(loaded: LoadedScenario, options: SweepOptions): P
 
   await using work = await createWorkDirectory()
   await requireSpace(work.path, bytesNeeded(scenario.points, workload.summary))
-  const points = await planPoints(scenario.points, workload, {
-    workDirectory: work.path,
-    withRecords: !dryRun,
-    signal,
-    report,
-  })
+  const planner = new Planner(workload, { workDirectory: work.path, withRecords: !dryRun, signal, report })
+  const points = await planner.planAll(scenario.points)
   const skipped = points.flatMap((point) => (point.plan.skipped ? [{ point, reason: point.plan.skipped }] : []))
-  const runnable = points.filter(({ plan }) => !plan.skipped)
+  const runnable = points.filter(isRunnable)
   if (runnable.length === 0) throw new InputError(`No point of this scenario can run. ${skipped[0]?.reason}`)
   const specs = missingTrials(scenario, runnable, earlier?.trials ?? [])
   const estimates = estimateMs(specs, scenario)
@@ -97,11 +93,10 @@ export async function runSweep(loaded: LoadedScenario, options: SweepOptions): P
   const bench = new Bench({ rig: new Rig(pool, scenario.jit), runId: run.id, warmUps: scenario.warmUps, report })
   const planProbe = async (point: Point): Promise<PlannedPoint> => {
     await requireSpace(work.path, bytesNeeded([point], workload.summary))
-    return { ...(points.find(({ id }) => id === point.id) as PlannedPoint), ...point }
+    return planner.planProbe(point)
   }
   const runner = new TrialRunner({
     bench,
-    workload,
     run,
     directory,
     earlier: earlier?.trials ?? [],

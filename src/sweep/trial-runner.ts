@@ -1,7 +1,6 @@
 import type { Run } from '../model/run.ts'
 import type { Point } from '../model/scenario.ts'
 import type { Trial, TrialDetail } from '../model/trial.ts'
-import type { Workload } from '../model/workload.ts'
 import { appendTrial, writeRun } from '../results/run-store.ts'
 import type { Bench } from '../trial/bench.ts'
 import type { RunEvent } from './events.ts'
@@ -12,7 +11,6 @@ import { nextStep } from './search.ts'
 
 export interface RunnerSetup {
   bench: Bench
-  workload: Workload
   run: Run
   directory: string
   /** Those of the stored run, if it is being resumed. */
@@ -58,8 +56,8 @@ export class TrialRunner {
   }
 
   private async measure({ id, point, repeat, commitPhase }: TrialSpec<PlannedPoint>): Promise<Measured> {
-    const { bench, workload, run, directory, signal, onEvent } = this.setup
-    const { settings, input } = point
+    const { bench, run, directory, signal, onEvent } = this.setup
+    const { settings, workload, input } = point
     const order = { settings, workload, input, commitPhase, onEvent: () => onEvent({ type: 'trial-measuring' }) }
     const { result, detail, effective } = await bench.run(order, signal)
     if (effective && !run.effective[point.id]) {

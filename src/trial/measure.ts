@@ -32,6 +32,8 @@ interface Timed {
   waits: Waits
   gauges: Gauges
   disturbance: Disturbance | undefined
+  /** Of a user's program: its rows, and when it started and when its work was stored. */
+  ended: { rows: number; startedMs: number; atMs: number } | undefined
   /** Why waiting for rows was given up. */
   stall: string | null
 }
@@ -77,8 +79,9 @@ export async function measure(plan: TrialPlan, stage: Stage, mark: Mark, signal:
   const order = {
     input,
     records: sent.records,
-    clock: { startMs, endMs, rate: load.rate, load },
+    clock: { startMs, endMs, load },
     committed: progress.committed,
+    ended: timed.ended,
     faultAtMs: disturbance && disturbance.atMs - startMs,
   }
   const audit = await observer.channel.call('audit', order, signal, AUDIT_TIMEOUT_MS)
@@ -106,7 +109,11 @@ async function runClock(pipeline: Pipeline, backlog: Sent | undefined, signal: A
     : send(plan, stage, signal).then((result) => {
         sent = result
       })
-  const goal = (): Visible | undefined => sent && { canaries: 0, rows: sent.rows }
+  const goal = (): Visible | undefined => {
+    // Only a user's program can say how many rows it has, and it may work on after the last of them.
+    const rows = plan.input.program ? supervisor.progress.ended?.rows : sent?.rows
+    return sent && rows !== undefined ? { canaries: 0, rows } : undefined
+  }
   const watching = supervisor.waitFor(goal, plan.patienceMs, () => meter.sample())
   const stalled = new AbortController()
   const ending = Promise.all([loading, watching]).then(
@@ -130,7 +137,10 @@ async function runClock(pipeline: Pipeline, backlog: Sent | undefined, signal: A
   const startMs = backlog ? pipeline.startMs : firstReadMs
   const pace = paceOf(plan.load)
   const waits = waitMeter.finish(blockedMs, { startMs, records, lengthMs: pace && dueAfterMs(lastDue, pace) })
-  return { sent: sent as Sent, startMs, endMs, waits, gauges: recorder.gauges(startMs), disturbance, stall }
+  const told = supervisor.progress.ended
+  const atMs = supervisor.progressMs - (told?.agoMs ?? 0)
+  const ended = told && { rows: told.rows, startedMs: atMs - told.ranMs, atMs }
+  return { sent: sent as Sent, startMs, endMs, ended, waits, gauges: recorder.gauges(startMs), disturbance, stall }
 }
 
 async function startPipeline(

@@ -54,7 +54,9 @@ export function outcomeOf(plan: TrialPlan, measurement: Measurement): Outcome {
   const byStore = <T>(values: readonly T[]): Record<string, T> =>
     Object.fromEntries(values.map((value, index) => [kinds[index], value]))
   const rows = sumOf(audit.verdicts)
-  const { status, reason } = statusOf(rows, measurement, kinds)
+  const judged = statusOf(rows, measurement, kinds)
+  const { reason } = judged
+  const status = judged.status === 'ok' && plan.input.program?.compare === false ? 'unchecked' : judged.status
   const stores = audit.stores.map(({ lastRowMs, latencyMs }, index) => ({
     processingMs: isTimed(status) && !rate ? tenths(lastRowMs) : null,
     latencyMs: isTimed(status) ? latencyMs : null,
@@ -109,7 +111,7 @@ function faultFigures(
   if (settings.fault === 'none') return {}
   const replayed = hasTimes ? replayedOf(progress, disturbance?.lastWords) : null
   if (!disturbance) return { replayed }
-  const { recovery } = audit as { recovery?: { recoveryMs: number; caughtUp: boolean } }
+  const { recovery } = audit
   const atMs = disturbance.atMs - startMs
   return {
     fault: {

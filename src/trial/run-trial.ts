@@ -15,6 +15,8 @@ export interface Finished {
   result: Outcome['result'] & Pick<Trial, 'commitPhase' | 'overheadMs'>
   detail: TrialDetail
   effective: Measurement['effective'] | undefined
+  /** How long a user's program had been running when the clock started. */
+  headStartMs?: number | undefined
 }
 
 export function finishedByError(error: unknown, commitPhase: number): Finished {
@@ -76,5 +78,6 @@ export async function runTrial(
     },
     detail: { ...detail, events: events.map(({ atMs, name }) => ({ atMs: Math.round(atMs - startMs), name })) },
     effective,
+    headStartMs: measurement.ended && startMs - measurement.ended.startedMs,
   }
 }

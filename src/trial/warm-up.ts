@@ -1,21 +1,29 @@
 import type { Load } from '../model/load.ts'
+import type { Scenario } from '../model/scenario.ts'
 import { defaultSettings, type Settings } from '../model/settings.ts'
 import { processors } from '../processors/processors.ts'
 
 const BURST_SAMPLES = 300_000
+const LEAST_AUTO = 4
+const MOST_AUTO = 20
+/** What `auto` usually comes to, for the estimate of a sweep's time. */
+export const USUAL_AUTO = 8
+const LEVEL_SHARE = 0.9
 const PACED = { rate: 40_000, durationMs: 1500 }
 
 /**
  * Unrecorded trials that take the JIT through both paths, by turns: large batches at full speed, and small ones on a
  * schedule. Whatever would only make them wait is left at its default.
  */
-export function warmUpsFor(measured: Settings, count: number): { settings: Settings; load: Load }[] {
+export function warmUpFor(measured: Settings, index: number): { settings: Settings; load: Load } {
   const settings: Settings = {
     ...measured,
     commitPeriodMs: 200,
     maxUncommitted: measured.maxUncommitted && defaultSettings.maxUncommitted,
     kafkaBufferBytes: null,
     fault: 'none',
+    shape: null,
+    leadInMs: null,
   }
   const burst = {
     settings: { ...settings, load: 'replay', rate: null, durationMs: null },
@@ -25,5 +33,13 @@ export function warmUpsFor(measured: Settings, count: number): { settings: Setti
     settings: { ...settings, load: 'paced', ...PACED },
     load: { samples: (PACED.rate * PACED.durationMs) / 1000, rate: PACED.rate },
   } as const
-  return Array.from({ length: count }, (_, index) => (index % 2 === 0 ? burst : paced))
+  return index % 2 === 0 ? burst : paced
+}
+
+/** Takes the CPU time of each warm-up so far. `auto` goes on while either kind still gets cheaper. */
+export function needsWarmUp(wanted: Scenario['warmUps'], costs: readonly number[]): boolean {
+  if (wanted !== 'auto') return costs.length < wanted
+  if (costs.length < LEAST_AUTO || costs.length % 2 === 1) return true
+  const [burstBefore = 0, pacedBefore = 0, burst = 0, paced = 0] = costs.slice(-4)
+  return costs.length < MOST_AUTO && (burst < LEVEL_SHARE * burstBefore || paced < LEVEL_SHARE * pacedBefore)
 }

@@ -3,10 +3,10 @@ import { prepareInput } from '../../src/inputs/prepare-input.ts'
 import { defaultSettings } from '../../src/model/settings.ts'
 import { Bench } from '../../src/trial/bench.ts'
 import { Rig } from '../../src/trial/rig.ts'
-import { openWorkload } from '../../src/workloads/workloads.ts'
+import { openCowWorkload } from '../../src/workloads/cows/workload.ts'
 import { freshName, never, openTestServers } from './test-servers.ts'
 
-export const herd = (cows, seconds) => openWorkload({ input: { herd: { cows, seconds, seed: 1 } } }, never)
+export const herd = (cows, seconds) => openCowWorkload({ herd: { cows, seconds, seed: 1 } }, never)
 
 export function prepare(workload, directory, layout = {}) {
   const preparation = {
