@@ -83,9 +83,10 @@ export async function deleteTopic(broker: Endpoint, topic: string): Promise<void
 export async function deleteGroup(broker: Endpoint, group: string, signal: AbortSignal): Promise<void> {
   const failure = `Kafka did not delete the group ${group}`
   const remove = (): Promise<unknown> =>
-    persistently(broker, failure, (admin) => admin.deleteGroups([group]), signal).catch(
-      unlessRefusedAs('GROUP_ID_NOT_FOUND'),
-    )
+    persistently(broker, failure, (admin) => admin.deleteGroups([group]), signal)
+      .catch(unlessRefusedAs('GROUP_ID_NOT_FOUND'))
+      // Kafka itself drops an empty group whose topic is gone, some minutes later.
+      .catch(unlessRefusedAs('GROUP_AUTHORIZATION_FAILED'))
   const isFinal = (error: unknown): boolean => refusalOf(error) !== 'NON_EMPTY_GROUP'
   await retry(remove, { ms: 60_000, pauseMs: 500, failure, signal, isFinal })
 }
@@ -110,6 +111,15 @@ export function leaderIdOf(broker: Endpoint, topic: string, partition: number): 
     if (leader < 0) throw new Error(`partition ${partition} has none`)
     return leader
   })
+}
+
+/** Rejects unless this node is among the in-sync replicas of each of its partitions of the topic. */
+export async function checkInSync(broker: Endpoint, nodeId: number, topic: string): Promise<void> {
+  const { topics } = await withAdmin(broker, (admin) => admin.fetchTopicMetadata({ topics: [topic] }))
+  for (const { replicas, isr, leader, partitionId } of topics.flatMap(({ partitions }) => partitions)) {
+    if (leader < 0 || (replicas.includes(nodeId) && !isr.includes(nodeId)))
+      throw new Error(`it is behind in partition ${partitionId}`)
+  }
 }
 
 export interface ClusterFacts {

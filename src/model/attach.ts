@@ -1,4 +1,5 @@
 import { addressOf, type Consistency, type SaslMechanism } from './endpoint.ts'
+import { type Settings, storesOf } from './settings.ts'
 
 export const attachableNames = ['kafka', 'cassandra', 'hbase', 'druid', 'storm'] as const
 export type AttachableName = (typeof attachableNames)[number]
@@ -42,7 +43,10 @@ export function isOnLoopback({ address }: Attached): boolean {
   return address.every((text) => /^(localhost|127(\.\d+){3}|::1|0\.0\.0\.0)$/.test(addressOf(text).host))
 }
 
-/** A container cannot reach a service on this machine's loopback, and such a service cannot be sure to reach into one. */
-export function needsHostNetwork(attach: Attach): boolean {
-  return Object.values(attach).some(isOnLoopback)
+export function isUsedBy(service: AttachableName, settings: Settings): boolean {
+  return ['kafka', settings.processor, ...storesOf(settings)].includes(service)
+}
+
+export function hostsOf(attach: Attach): string[] {
+  return Object.values(attach).flatMap(({ address }) => address.map((text) => addressOf(text).host))
 }

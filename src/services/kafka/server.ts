@@ -7,32 +7,42 @@ import type { Server, ServerContext, ServerDefinition } from '../server.ts'
 
 // Any 16 bytes in base64 will do.
 const CLUSTER_ID = Buffer.from('kappabench-kafka').toString('base64url')
-const NODE_ID = 1
+const MOST_CONTROLLERS = 3
 // The broker describes these just as it does a setting that it has never heard of.
 const SECRET_OR_PREFIXED = /^(listener\.name|ssl|sasl)\.|secret/
 
+export const nodeIdOf = (node: number): number => node + 1
+
+/** The first three nodes of a cluster are also its controllers, so it outlives any one of them. */
 export const kafkaServer: Server = {
   name: 'kafka',
   version: '4.1.2',
   jars: { name: 'kafka', pom: 'src/services/kafka/pom.xml' },
   portCount: 2,
   startSeconds: 7,
-  durability: "One replica. A write is acknowledged once it is in the operating system's page cache.",
+  durability:
+    "A write is acknowledged once it is in the operating system's page cache on each replica in sync. " +
+    'One broker holds one replica.',
 
   define(context: ServerContext): ServerDefinition {
-    const { host, directory, native } = context
+    const { host, bindHost, directory, native, node, clusterPorts } = context
     const [port = 0, controllerPort] = context.ports
+    const voters = clusterPorts.slice(0, MOST_CONTROLLERS).map(([, voter], at) => `${nodeIdOf(at)}@${host}:${voter}`)
+    const isController = node < voters.length
+    const replicas = Math.min(3, clusterPorts.length)
+    const others = clusterPorts.filter((_, at) => at !== node).map(([other = 0]) => ({ host, port: other }))
     const settings = {
-      'process.roles': 'broker,controller',
-      'node.id': NODE_ID,
-      'controller.quorum.voters': `${NODE_ID}@${host}:${controllerPort}`,
-      listeners: `PLAINTEXT://${host}:${port},CONTROLLER://${host}:${controllerPort}`,
-      'advertised.listeners': `PLAINTEXT://${host}:${port}`,
+      'process.roles': isController ? 'broker,controller' : 'broker',
+      'node.id': nodeIdOf(node),
+      'controller.quorum.voters': voters.join(),
+      listeners: `PLAINTEXT://${bindHost}:${port}${isController ? `,CONTROLLER://${bindHost}:${controllerPort}` : ''}`,
+      'advertised.listeners': `PLAINTEXT://${host}:${port}${isController ? `,CONTROLLER://${host}:${controllerPort}` : ''}`,
       'controller.listener.names': 'CONTROLLER',
       'log.dirs': join(directory, 'data'),
-      'offsets.topic.replication.factor': 1,
+      'default.replication.factor': replicas,
+      'offsets.topic.replication.factor': replicas,
       'offsets.topic.num.partitions': 1,
-      'transaction.state.log.replication.factor': 1,
+      'transaction.state.log.replication.factor': replicas,
       'transaction.state.log.min.isr': 1,
       'group.initial.rebalance.delay.ms': 0,
       'log.cleaner.dedupe.buffer.size': 8 * 2 ** 20,
@@ -51,7 +61,7 @@ export const kafkaServer: Server = {
     const logging = ['-Dorg.slf4j.simpleLogger.defaultLogLevel=warn', '-Dorg.slf4j.simpleLogger.showDateTime=true']
     const formatter = javaCommand({ ...context, jit: 'quick', heapBytes: undefined })
     return {
-      endpoint: { host, port },
+      endpoint: { host, port, ...(others.length > 0 && { others }) },
       settings,
       files: { 'server.properties': propertiesText(settings) },
       prepare: [
@@ -69,7 +79,10 @@ export const kafkaServer: Server = {
   },
 
   async checkReady(endpoint: Endpoint): Promise<void> {
-    const { checkGroupCoordinator } = await import('../../kafka/admin.ts')
+    const { checkGroupCoordinator, describeCluster } = await import('../../kafka/admin.ts')
+    const { others = [], ...itself } = endpoint
+    const { brokers } = await describeCluster(itself)
+    if (brokers <= others.length) throw new Error(`${brokers} of ${others.length + 1} brokers have joined`)
     await checkGroupCoordinator(endpoint)
   },
 
