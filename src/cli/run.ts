@@ -5,6 +5,7 @@ import { DEFAULT_SCENARIO } from '../scenario/built-in.ts'
 import { type LoadedScenario, loadScenario, reloadScenario } from '../scenario/load-scenario.ts'
 import type { RunEvent } from '../sweep/events.ts'
 import { runSweep } from '../sweep/run-sweep.ts'
+import { describeFootprint } from '../trial/footprint.ts'
 import { commandLine } from './command-line.ts'
 import { exitCodes } from './exit-codes.ts'
 import { RunProgress, roughly } from './run-progress.ts'
@@ -61,12 +62,13 @@ async function choose(
   }
 }
 
-function listTrials({ scenario }: LoadedScenario, { trials }: RunEvent & { type: 'planned' }): void {
+function listTrials({ scenario }: LoadedScenario, { trials, input }: RunEvent & { type: 'planned' }): void {
   for (const { id, point, repeat, estimateMs } of trials) {
     console.log(
       `${id.padEnd(14)} ${roughly(estimateMs).padStart(6)}  ${describePoint(scenario, point)}, repeat ${repeat}`,
     )
   }
+  for (const line of describeFootprint(scenario, trials, input)) console.log(line)
   console.log(`Estimated time: ${roughly(trials.reduce((sum, { estimateMs }) => sum + estimateMs, 0))}`)
 }
 

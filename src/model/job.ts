@@ -10,7 +10,7 @@ import type { Task } from './workload.ts'
 export interface Job {
   broker: Endpoint
   /** The user's Storm cluster, if it is attached. */
-  nimbus?: Endpoint
+  nimbus?: Endpoint | undefined
   topic: string
   /** The consumer group, or the job's name. It reads from its last commit, or else from the start. */
   group: string

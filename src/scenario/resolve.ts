@@ -2,6 +2,7 @@ import { InputError } from '../model/errors.ts'
 import type { Axis, Scenario } from '../model/scenario.ts'
 import { defaultSettings, type Settings } from '../model/settings.ts'
 import { checkDocument } from '../model/yaml-document.ts'
+import { attachRefusal } from './attach-refusal.ts'
 import { at, type Draft, type Written } from './draft.ts'
 import { generalSchema } from './general-keys.ts'
 import { scheduledLoadsOf } from './load-kind.ts'
@@ -42,6 +43,8 @@ export function resolveDraft(draft: Draft): Scenario {
   const refuse = (path: (string | number)[], message: string): never => {
     throw new InputError(`${draft.whereIs(path)} ${message}`)
   }
+  const refusal = attachRefusal(scenario)
+  if (refusal) refuse(refusal.path, refusal.message)
   return { ...scenario, report: resolveReportRequest(general, scenario, refuse) }
 }
 

@@ -1,4 +1,5 @@
 import { statfs } from 'node:fs/promises'
+import type { Attach } from '../model/attach.ts'
 import { InputError } from '../model/errors.ts'
 import { cutOffAfterMs, loadOf } from '../model/load.ts'
 import type { Point } from '../model/scenario.ts'
@@ -11,12 +12,14 @@ const SERVERS_BYTES = 1e9
 const SOURCE_BYTES_PER_MS = 1e6
 
 /** One input file for each layout, the largest trial's topic, and the servers' own files. */
-export function bytesNeeded(points: readonly Point[], input: InputSummary): number {
+export function bytesNeeded(points: readonly Point[], input: InputSummary, attach: Attach = {}): number {
   const layouts = new Set(points.map(({ settings }) => layoutKey(settings))).size
-  const loads = points.flatMap(({ settings }) => [loadOf(settings, input.samples), warmUpFor(settings, 0).load])
-  const topicBytes = loads.map(({ samples, rate }) => {
-    const bytes = (samples * input.bytes) / input.samples
-    return rate ? Math.min(bytes, cutOffAfterMs(samples, rate) * SOURCE_BYTES_PER_MS) : bytes
+  const topicBytes = points.flatMap(({ settings }) => {
+    const copies = attach.kafka ? 0 : (settings.replicationFactor ?? Math.min(3, settings.brokers))
+    return [loadOf(settings, input.samples), warmUpFor(settings, 0).load].map(({ samples, rate }) => {
+      const bytes = (samples * input.bytes) / input.samples
+      return copies * (rate ? Math.min(bytes, cutOffAfterMs(samples, rate) * SOURCE_BYTES_PER_MS) : bytes)
+    })
   })
   return layouts * input.bytes + Math.max(...topicBytes) + SERVERS_BYTES
 }

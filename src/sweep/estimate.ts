@@ -17,7 +17,7 @@ const LATER_SEARCH_PROBES = 5
 /** Roughly how long each trial will take, with the starting and warming of servers that it brings about. */
 export function estimateMs(
   specs: readonly TrialSpec<PlannedPoint>[],
-  { warmUps }: Pick<Scenario, 'warmUps'>,
+  { warmUps, attach }: Pick<Scenario, 'warmUps' | 'attach'>,
 ): number[] {
   const running = new Map<string, string>()
   const warmed = new Set<string>()
@@ -27,7 +27,7 @@ export function estimateMs(
         ? searchMs(settings, repeat)
         : trialMs(settings, plan.samples, Math.max(plan.commitFloorMs ?? 0, input.program?.referenceMs ?? 0))
     if (input.program && hasDirectRun(settings)) totalMs += settings.durationMs ?? input.program.referenceMs
-    const servers = serversFor(settings)
+    const servers = serversFor(settings, attach)
     for (const server of servers) {
       const key =
         server === processors[settings.processor].host

@@ -5,15 +5,21 @@ import type { Workload } from '../model/workload.ts'
 import { rebasePaths } from '../scenario/input-paths.ts'
 import type { LoadedScenario } from '../scenario/load-scenario.ts'
 import type { Server } from '../services/server.ts'
+import type { Attachment } from '../trial/attachment.ts'
 import { kappabenchVersion, thisMachine } from './machine.ts'
+
+interface Parts {
+  workload: Pick<Workload, 'summary'>
+  servers: readonly Server[]
+  runtime: Pick<Runtime, 'name' | 'versions' | 'engine'>
+  attachment: Attachment
+}
 
 /** What is known of a run before its points are planned. */
 export function headerOf(
   { scenario, document }: LoadedScenario,
   directory: string,
-  workload: Pick<Workload, 'summary'>,
-  servers: readonly Server[],
-  runtime: Pick<Runtime, 'name' | 'versions' | 'engine'>,
+  { workload, servers, runtime, attachment }: Parts,
 ): Omit<Run, 'plans'> {
   const serverVersions = servers.flatMap(({ name, version }) => (version ? [[name, version]] : []))
   return {
@@ -29,10 +35,11 @@ export function headerOf(
       node: process.versions.node,
       ...runtime.versions,
       ...Object.fromEntries(serverVersions),
+      ...attachment.versions,
     },
     machine: thisMachine(),
     input: workload.summary,
     effective: {},
-    servers: {},
+    servers: { ...attachment.records },
   }
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
 import { join } from 'node:path'
 import { InputError } from '../model/errors.ts'
@@ -9,8 +10,10 @@ import { openForTrials, readRun, writeRun } from '../results/run-store.ts'
 import { createWorkDirectory } from '../runtimes/cache.ts'
 import { chooseRuntime, openRuntime } from '../runtimes/open-runtime.ts'
 import { tryLock } from '../runtimes/pid-lock.ts'
+import { clusterSkipReason } from '../scenario/attach-refusal.ts'
 import type { LoadedScenario } from '../scenario/load-scenario.ts'
 import { ServerPool } from '../services/server-pool.ts'
+import { Attachment } from '../trial/attachment.ts'
 import { Bench } from '../trial/bench.ts'
 import { Rig, serversFor } from '../trial/rig.ts'
 import { openWorkloadOf } from '../workloads/workloads.ts'
@@ -44,19 +47,23 @@ export async function runSweep(loaded: LoadedScenario, options: SweepOptions): P
   const report = (text: string): void => onEvent({ type: 'activity', text })
   const earlier = resume && holdsRun(directory) ? await readRun(directory) : undefined
   if (!earlier) await requireEmptyFolder(directory, [LOCK_NAME])
+  await using attachment = await Attachment.open(scenario, signal)
   report('Checking the input')
   const workload = await openWorkloadOf(scenario, signal)
-  const servers = [...new Set(scenario.points.flatMap(({ settings }) => serversFor(settings)))]
+  const servers = [...new Set(scenario.points.flatMap(({ settings }) => serversFor(settings, scenario.attach)))]
   const needs = scenarioNeeds(scenario)
   await using runtime = dryRun ? undefined : await openRuntime(scenario.runtime, needs, { signal, report })
   const described = runtime ?? { name: await chooseRuntime(scenario.runtime, needs), versions: {}, engine: null }
-  const header = headerOf(loaded, directory, workload, servers, described)
+  const header = headerOf(loaded, directory, { workload, servers, runtime: described, attachment })
   if (earlier) requireComparable(earlier, header)
 
   await using work = await createWorkDirectory()
-  await requireSpace(work.path, bytesNeeded(scenario.points, workload.summary))
+  await requireSpace(work.path, bytesNeeded(scenario.points, workload.summary, scenario.attach))
   const planner = new Planner(workload, { workDirectory: work.path, withRecords: !dryRun, signal, report })
-  const points = await planner.planAll(scenario.points)
+  const points = (await planner.planAll(scenario.points)).map((point) => {
+    const skipped = clusterSkipReason(point.settings, scenario.attach)
+    return skipped ? { ...point, plan: { ...point.plan, skipped } } : point
+  })
   const skipped = points.flatMap((point) => (point.plan.skipped ? [{ point, reason: point.plan.skipped }] : []))
   const runnable = points.filter(isRunnable)
   if (runnable.length === 0) throw new InputError(`No point of this scenario can run. ${skipped[0]?.reason}`)
@@ -90,9 +97,11 @@ export async function runSweep(loaded: LoadedScenario, options: SweepOptions): P
     logDirectory: join(directory, 'logs'),
     report,
   })
-  const bench = new Bench({ rig: new Rig(pool, scenario.jit), runId: run.id, warmUps: scenario.warmUps, report })
+  // A resumed run must not reuse the names that a crashed one left behind.
+  const runId = run.id + randomBytes(2).toString('hex')
+  const bench = new Bench({ rig: new Rig(pool, scenario.jit, attachment), runId, warmUps: scenario.warmUps, report })
   const planProbe = async (point: Point): Promise<PlannedPoint> => {
-    await requireSpace(work.path, bytesNeeded([point], workload.summary))
+    await requireSpace(work.path, bytesNeeded([point], workload.summary, scenario.attach))
     return planner.planProbe(point)
   }
   const runner = new TrialRunner({

@@ -2,6 +2,7 @@ import type { Flaky } from '../model/flaky.ts'
 import type { Job, JobProgress } from '../model/job.ts'
 import type { Settings } from '../model/settings.ts'
 import { nowMs, sleep } from '../model/time.ts'
+import { brokerReady, leaderOf } from './brokers.ts'
 import type { Stage } from './rig.ts'
 import type { Supervisor } from './supervisor.ts'
 import { type Mark, START_TIMEOUT_MS, type TrialPlan } from './trial-plan.ts'
@@ -82,13 +83,15 @@ function killProcessor({ stage, job, supervisor, meter }: Pipeline, signal: Abor
   )
 }
 
-async function killBroker({ stage, meter }: Pipeline, _signal: AbortSignal): Promise<undefined> {
-  await meter.across(stage.broker, () => stage.broker.running.restart())
+async function killBroker({ stage, job, meter }: Pipeline, signal: AbortSignal): Promise<undefined> {
+  const leader = await leaderOf(stage, job.topic, 0)
+  await meter.across(leader, () => leader.running.restart())
+  await brokerReady(stage, leader, job.topic, signal)
   return undefined
 }
 
 async function pauseSink({ plan, stage }: Pipeline, signal: AbortSignal): Promise<undefined> {
-  const stores = [...new Set(stage.stores.map(({ server }) => server.running))]
+  const stores = [...new Set(stage.stores.flatMap(({ servers }) => servers.map(({ running }) => running)))]
   try {
     await Promise.all(stores.map((store) => store.pause()))
     await sleep(plan.settings.pauseMs ?? 0, signal)

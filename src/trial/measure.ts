@@ -1,23 +1,20 @@
 import { DeadlineError, ProcessDied } from '../model/errors.ts'
 import type { Job, JobProgress } from '../model/job.ts'
 import { dueAfterMs, paceOf } from '../model/load.ts'
-import type { Gauges } from '../model/trial.ts'
-import type { Waits } from '../model/waits.ts'
-import { causeFault, type Disturbance, flakyOf, type Pipeline } from './fault.ts'
-import { GaugeRecorder } from './gauge-recorder.ts'
-import { type Mark, START_TIMEOUT_MS, type TrialPlan } from './trial-plan.ts'
-import { WaitMeter } from './wait-meter.ts'
-
-export type { TrialPlan }
-
 import type { Run } from '../model/run.ts'
 import { nowMs } from '../model/time.ts'
+import type { Gauges } from '../model/trial.ts'
+import type { Waits } from '../model/waits.ts'
 import type { Audit, Visible } from '../observer/observer.ts'
 import type { Sent } from '../source/send-load.ts'
+import { causeFault, type Disturbance, flakyOf, type Pipeline } from './fault.ts'
+import { GaugeRecorder } from './gauge-recorder.ts'
 import { createPlaces, removePlaces } from './places.ts'
 import type { Stage } from './rig.ts'
 import { Supervisor } from './supervisor.ts'
+import { type Mark, START_TIMEOUT_MS, type TrialPlan } from './trial-plan.ts'
 import { UsageMeter, type Usages } from './usage-meter.ts'
+import { WaitMeter } from './wait-meter.ts'
 
 const CANARY_PATIENCE_MS = 90_000
 // The supervisor ends a load that stops moving, so this need only exceed any real one.
@@ -150,7 +147,7 @@ async function startPipeline(
 ): Promise<{ job: Job; effective: Measurement['effective'] }> {
   const { settings, workload } = plan
   const { partitions, acks, compression, kafkaBufferBytes } = settings
-  const broker = stage.broker.endpoint
+  const broker = stage.broker
   const { topic, group, places } = await createPlaces(plan, stage, signal)
   const canary = Buffer.from(workload.canary).toString('base64')
   const sourceOptions = {
@@ -164,7 +161,16 @@ async function startPipeline(
     canary,
   }
   const source = await stage.source.channel.call('open', sourceOptions, signal)
-  const job = { broker, topic, group, places, task: workload.task, settings, flaky: flakyOf(plan) }
+  const job = {
+    broker,
+    nimbus: stage.nimbus,
+    topic,
+    group,
+    places,
+    task: workload.task,
+    settings,
+    flaky: flakyOf(plan),
+  }
   const processor = await stage.host.channel.call('start', job, signal, START_TIMEOUT_MS)
   await stage.observer.channel.call('watch', [...places], signal)
   return { job, effective: { source, processor } }

@@ -25,14 +25,15 @@ export class UsageMeter {
 
   private constructor(private readonly metered: Metered[]) {}
 
-  static async open({ source, broker, host, stores, observer }: Stage): Promise<UsageMeter> {
+  static async open({ source, brokers, nimbus, host, stores, observer }: Stage): Promise<UsageMeter> {
     // The kafka sink has no process of its own, so its work counts as the broker's.
-    const sink = stores.map(({ server }) => server).filter((server) => server !== broker)
+    const own = stores.filter(({ kind }) => kind !== 'kafka')
     const members: Record<Role, StartedServer[]> = {
       source: [source],
-      broker: [broker],
-      processor: [host],
-      sink,
+      broker: brokers,
+      processor: nimbus ? [] : [host],
+      // Part of a sum would read as the whole.
+      sink: own.some(({ endpoint }) => endpoint.attached) ? [] : own.flatMap(({ servers }) => servers),
       observer: [observer],
     }
     const metered = Object.entries(members).flatMap(([role, servers]) =>
