@@ -4,7 +4,7 @@ import { processors } from '../processors/processors.ts'
 import { hasDirectRun } from '../trial/bench.ts'
 import { restartsServer } from '../trial/fault.ts'
 import { serversFor } from '../trial/rig.ts'
-import { USUAL_AUTO, warmUpFor } from '../trial/warm-up.ts'
+import { warmUpsFor } from '../trial/warm-up.ts'
 import { hostKey, serverKey, type TrialSpec } from './order.ts'
 import type { PlannedPoint } from './plan.ts'
 import { probeSettings } from './search.ts'
@@ -41,11 +41,8 @@ export function estimateMs(
       totalMs += server.startSeconds * 1000
     }
     const stage = [settings.sink, settings.processor, settings.compression].join()
-    const count = warmed.has(stage) ? 0 : warmUps === 'auto' ? USUAL_AUTO : warmUps
-    for (let index = 0; index < count; index++) {
-      const warmUp = warmUpFor(settings, index)
-      totalMs += trialMs(warmUp.settings, warmUp.load.samples, 0)
-    }
+    if (!warmed.has(stage))
+      for (const warmUp of warmUpsFor(settings, warmUps)) totalMs += trialMs(warmUp.settings, warmUp.load.samples, 0)
     warmed.add(stage)
     if (restartsServer(settings)) warmed.clear()
     return totalMs

@@ -6,8 +6,7 @@ import { processors } from '../processors/processors.ts'
 const BURST_SAMPLES = 300_000
 const LEAST_AUTO = 4
 const MOST_AUTO = 20
-/** What `auto` usually comes to, for the estimate of a sweep's time. */
-export const USUAL_AUTO = 8
+const USUAL_AUTO = 8
 const LEVEL_SHARE = 0.9
 const PACED = { rate: 40_000, durationMs: 1500 }
 
@@ -34,6 +33,11 @@ export function warmUpFor(measured: Settings, index: number): { settings: Settin
     load: { samples: (PACED.rate * PACED.durationMs) / 1000, rate: PACED.rate },
   } as const
   return index % 2 === 0 ? burst : paced
+}
+
+/** Those that a plan should reckon with. */
+export function warmUpsFor(measured: Settings, wanted: Scenario['warmUps']): { settings: Settings; load: Load }[] {
+  return Array.from({ length: wanted === 'auto' ? USUAL_AUTO : wanted }, (_, index) => warmUpFor(measured, index))
 }
 
 /** Takes the CPU time of each warm-up so far. `auto` goes on while either kind still gets cheaper. */

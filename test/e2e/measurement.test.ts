@@ -117,7 +117,7 @@ describe('the measurement can fail (runtime: process)', () => {
   })
 
   test('pausing the broker for 3 s shows in p99', async () => {
-    const { running } = (await bench.stageFor()).broker
+    const { running } = (await bench.stageFor()).brokers[0]
     const pause = async () => {
       await sleep(1000)
       running.pause()
@@ -141,7 +141,7 @@ describe('the measurement can fail (runtime: process)', () => {
   })
 
   test('a broker restart in mid-trial loses no row', async () => {
-    const { running } = (await bench.stageFor()).broker
+    const { running } = (await bench.stageFor()).brokers[0]
     const onEvent = (name) => name === 'load starts' && sleep(700).then(() => running.restart())
     const trial = await bench.trial(
       await herd(7, 5),
@@ -153,9 +153,9 @@ describe('the measurement can fail (runtime: process)', () => {
   })
 
   test('an adapter with too small a heap is out of memory, and the broker stays up', async () => {
-    const { broker } = await bench.stageFor()
+    const [broker] = (await bench.stageFor()).brokers
     expect((await bench.trial(catWorkload(), { processorMemoryBytes: 6e6 })).status).toBe('out-of-memory')
-    expect((await bench.stageFor()).broker.id).toBe(broker.id)
+    expect((await bench.stageFor()).brokers[0].id).toBe(broker.id)
   })
 
   test('a broker with too small a heap is out of memory, with the end of its log', async () => {
