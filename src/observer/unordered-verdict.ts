@@ -51,18 +51,30 @@ export async function judgeUnordered(
   }
   const bag = new DigestBag(digests.subarray(0, verdict.rows.expected))
   const written = new RowNumbers()
-  let missing = verdict.rows.expected
+  let ids = 0
+  let matched = 0
+  let unknownIds = 0
+  const surplus = emptyVerdict()
   for await (const rows of inputRows(stored, verdict)) {
     for (const row of rows) {
       const digest = digestOf(row)
       // A wrong write is kept as a negative, so that its repeat is wrong too.
       const before = written.get(row)
-      const outcome = before === digest ? 'used up' : before === -digest ? 'unknown' : bag.take(digest)
-      if (outcome === 'taken' || (outcome === 'unknown' && before === 0)) missing--
-      if (outcome !== 'taken') note(verdict, outcome === 'unknown' ? 'wrong' : 'duplicated', row)
+      const outcome = before === digest ? 'repeat' : before === -digest ? 'unknown' : bag.take(digest)
+      if (before === 0) ids++
+      if (outcome === 'taken') matched++
+      else if (outcome === 'unknown') note(verdict, 'wrong', row)
+      else note(outcome === 'used up' && before === 0 ? surplus : verdict, 'duplicated', row)
+      if (outcome === 'unknown' && before === 0) unknownIds++
       if (before === 0 || outcome === 'taken') written.set(row, outcome === 'unknown' ? -digest : digest)
     }
   }
+  // A right value under one id too many is wrong, unless a replay numbered the rows anew and every one is there.
+  const isRenumbered = matched === verdict.rows.expected && ids === matched
+  const kind = isRenumbered ? 'duplicated' : 'wrong'
+  verdict.rows[kind] += surplus.rows.duplicated
+  verdict.badRows[kind].push(...surplus.badRows.duplicated)
+  const missing = verdict.rows.expected - matched - unknownIds - surplus.rows.duplicated
   // Ids that were never written are the likeliest losses, so they are named first.
   for (const isWritten of [false, true]) {
     for await (const rows of verdict.rows.lost < missing ? reference() : []) {

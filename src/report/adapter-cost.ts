@@ -2,6 +2,7 @@ import type { Analysis } from '../analysis/analyse-run.ts'
 import { estimateMean } from '../analysis/estimate.ts'
 import type { PointResult } from '../analysis/point-result.ts'
 import { ALPHA, Sample } from '../analysis/student.ts'
+import { formatSpan } from '../analysis/wording.ts'
 import { formatCount, formatDuration } from '../model/units.ts'
 import { html, type Markup, table } from './markup.ts'
 import { pointName } from './trial-sections.ts'
@@ -21,7 +22,7 @@ interface Cost {
 function contrast(values: readonly number[], format: (mean: number) => string): string {
   const sample = Sample.of(values)
   const half = sample.halfWidth(ALPHA)
-  const interval = half === null ? '' : ` [${format(sample.mean - half)} to ${format(sample.mean + half)}]`
+  const interval = half === null ? ' (one trial)' : ` (${formatSpan(sample.mean - half, sample.mean + half, format)})`
   return format(sample.mean) + interval
 }
 
