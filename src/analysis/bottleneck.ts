@@ -123,6 +123,6 @@ function slowestStage(trial: Trial, waits: Waits): Bottleneck {
 }
 
 /** Only a paced trial can. */
-export function keepsUp({ backlogGrowth, warnings }: Trial & { backlogGrowth?: number | null }): boolean {
+export function keepsUp({ backlogGrowth, warnings }: Trial): boolean {
   return (backlogGrowth ?? 1) <= LEAST_GROWTH && !warnings.includes('limited-by-source')
 }

@@ -11,3 +11,8 @@ export interface Goal {
   /** Decides among the settings that meet the demands. */
   minimise: Cost
 }
+
+/** Latency and replay are measured against a schedule, which only a paced load or a search has. */
+export function needsSchedule({ p99Ms, maxReplayMs, minimise }: Goal): boolean {
+  return p99Ms !== null || maxReplayMs !== null || minimise === 'latency'
+}

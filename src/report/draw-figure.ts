@@ -1,50 +1,31 @@
 import { metrics } from '../analysis/metric.ts'
 import { counted } from '../analysis/wording.ts'
-import { FONT, INK, type Part, type Picture, renderPicture } from './canvas.ts'
+import { type Part, type Picture, renderPicture } from './canvas.ts'
 import { marks } from './cell-marks.ts'
 import type { Figure } from './figure.ts'
+import { footnotes, header, headerHeight } from './figure-frame.ts'
 import { heatMap } from './heat-map.ts'
 import { hasLines, panelChart } from './panel-chart.ts'
 import { timeScale } from './scales.ts'
-import { seriesStyles, styleOf } from './series-styles.ts'
+import { seriesStyles } from './series-styles.ts'
 
 const MOST_PANELS = 12
 const LEAST_WIDTH = 680
-const LINE_HEIGHT = 17
 
 export function isHeatMap({ panels, series }: Figure): boolean {
   return panels.length > MOST_PANELS || series.labels.length > seriesStyles.length
 }
 
 export function drawFigure(figure: Figure): Picture {
-  const legend = !isHeatMap(figure) && figure.series.title !== ''
-  const headHeight = 54 + (legend ? legendHeight(figure) : 0)
+  const legend = !isHeatMap(figure) && figure.series.title !== '' ? figure.series : { title: '', labels: [] }
+  const headHeight = headerHeight(legend, LEAST_WIDTH)
   const { parts, notes } = isHeatMap(figure) ? heatMapBody(figure, headHeight) : panelBody(figure, headHeight)
   const width = Math.max(LEAST_WIDTH, ...parts.map((part) => part.left + part.width))
   const bottom = Math.max(...parts.map((part) => part.top + part.height))
   const used = marks.filter(({ fits }) => figure.results.some(fits))
   const lines = [...notes, ...used.map(({ symbol, meaning }) => `${symbol} ${meaning}.`)]
-  const head = (): object => ({
-    type: 'line',
-    data: { datasets: figure.series.labels.map((label, series) => legendEntry(label, series, hasLines(figure))) },
-    options: {
-      scales: { x: { display: false }, y: { display: false } },
-      plugins: {
-        title: { display: true, text: figure.title, padding: { top: 12, bottom: 4 } },
-        subtitle: { display: true, text: figure.subtitle, color: '#555555' },
-        legend: {
-          display: legend,
-          title: { display: true, text: figure.series.title, padding: { top: 6 } },
-          labels: { usePointStyle: true, boxHeight: 8, padding: 12 },
-        },
-      },
-    },
-  })
-  return renderPicture([
-    { left: 0, top: 0, width, height: headHeight, config: head as Part['config'] },
-    ...parts,
-    footnotes(lines, bottom, width),
-  ])
+  const head = header({ ...figure, lines: hasLines(figure) }, legend, width, headHeight)
+  return renderPicture([head, ...parts, footnotes(lines, bottom, width)])
 }
 
 function panelBody(figure: Figure, top: number): { parts: Part[]; notes: string[] } {
@@ -91,30 +72,4 @@ function basisOf({ results, metric }: Figure): string {
 function standInNote({ panels }: Figure, look: string): string[] {
   const present = panels.some(({ cells }) => cells.flat().some((cell) => cell?.standsIn))
   return present ? [`${look}: the setting does not apply, so one measurement stands for all its values.`] : []
-}
-
-/** Chart.js would cut off the rows that do not fit, so this errs on the tall side. */
-function legendHeight({ series }: Figure): number {
-  const widest = Math.max(...series.labels.map(({ length }) => 36 + 7 * length))
-  return 20 + 24 * Math.ceil(series.labels.length / Math.max(1, Math.floor(LEAST_WIDTH / widest)))
-}
-
-function legendEntry(label: string, series: number, lines: boolean): object {
-  const { colour, marker, rotation } = styleOf(series % seriesStyles.length)
-  const shape = lines ? { pointStyle: marker, pointRotation: rotation } : { pointStyle: 'rect' }
-  return { label, data: [], backgroundColor: colour, borderColor: colour, ...shape }
-}
-
-function footnotes(text: readonly string[], top: number, width: number): Part {
-  const font = { family: FONT, size: 11, lineHeight: `${LINE_HEIGHT}px` }
-  const config = (): object => ({
-    type: 'line',
-    data: { datasets: [] },
-    options: {
-      layout: { padding: { left: 14 } },
-      scales: { x: { display: false }, y: { display: false } },
-      plugins: { title: { display: true, text, font, color: INK, align: 'start', padding: 4 } },
-    },
-  })
-  return { left: 0, top, width, height: text.length * LINE_HEIGHT + 16, config: config as Part['config'] }
 }

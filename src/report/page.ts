@@ -1,18 +1,29 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import type { ClaimResult } from '../analysis/claims.ts'
+import type { Recommendation } from '../analysis/recommendation.ts'
 import { counted } from '../analysis/wording.ts'
 import { MOST_CHARTED_POINTS } from './choose-figures.ts'
 import { claimsSection, paperSection } from './claim-sections.ts'
+import { findingSections } from './finding-tables.ts'
+import { goalSection } from './goal-sections.ts'
 import { html, Markup, table } from './markup.ts'
 import { resultTables } from './result-table.ts'
 import { scopeOf, setupSections } from './setup-sections.ts'
 import { cautionSections, usageSection, verdictSection } from './trial-sections.ts'
 
+export interface PageChart {
+  name: string
+  title: string
+  png: Buffer
+}
+
 export interface PageParts {
   analysis: Analysis
   answer: readonly string[]
   claims: readonly ClaimResult[]
-  charts: readonly { name: string; title: string; png: Buffer }[]
+  recommendation: Recommendation | null
+  charts: readonly PageChart[]
+  timelines: readonly PageChart[]
 }
 
 const style = new Markup(`
@@ -40,13 +51,10 @@ const tooManyToChart = html`<p class="note">A chart of over ${MOST_CHARTED_POINT
 ones under charts in the scenario.</p>`
 
 /** report.html, which loads nothing and runs no script. */
-export async function renderPage({ analysis, answer, claims, charts }: PageParts): Promise<string> {
+export async function renderPage(parts: PageParts): Promise<string> {
+  const { analysis, answer, claims, recommendation, charts, timelines } = parts
   const { run } = analysis
   const { paper } = run.scenario.report
-  const figures = charts.map(
-    ({ name, title, png }) => html`<figure><img alt="${title}" width="${shownWidth(png)}" src="${dataUrl(png)}">
-<figcaption>charts/${name}, as PNG, SVG and CSV</figcaption></figure>\n`,
-  )
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
@@ -54,16 +62,24 @@ export async function renderPage({ analysis, answer, claims, charts }: PageParts
 <body><h1>${run.scenario.name}</h1>
 <div class="answer">${answer.map((line) => html`<p>${line}</p>`)}</div>
 <p>${run.scenario.description}</p><p class="note">${scopeOf(run)}</p>
-${figures}${analysis.results.length > MOST_CHARTED_POINTS ? tooManyToChart : ''}
+${recommendation ? goalSection(recommendation, analysis) : ''}
+${charts.map(figureOf)}${analysis.results.length > MOST_CHARTED_POINTS ? tooManyToChart : ''}
 ${claimsSection(claims, analysis)}
 ${paper ? paperSection(paper, run) : ''}
 <h2>Results</h2><p class="note">${methodOf(analysis)}</p>${resultTables(analysis).map(table)}
+${findingSections(analysis)}
+${timelines.length > 0 ? html`<h2>Over time</h2>${timelines.map(figureOf)}` : ''}
 ${await verdictSection(analysis)}
 ${cautionSections(analysis)}
 ${usageSection(analysis)}
 ${setupSections(analysis)}
 </body></html>
 `.source
+}
+
+function figureOf({ name, title, png }: PageChart): Markup {
+  return html`<figure><img alt="${title}" width="${shownWidth(png)}" src="${dataUrl(png)}">
+<figcaption>charts/${name}, as PNG, SVG and CSV</figcaption></figure>\n`
 }
 
 const dataUrl = (png: Buffer): Markup => new Markup(`data:image/png;base64,${png.toString('base64')}`)

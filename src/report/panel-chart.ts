@@ -108,7 +108,7 @@ function heightsOf(cell: Cell | undefined, { unitMs, min }: TimeScale): { y: num
 
 const fillsOf = (row: Row, colour: string): string[] => row.map((cell) => (cell?.standsIn ? 'white' : colour))
 
-function errorBars(colour: string): object {
+export function errorBars(colour: string): object {
   return {
     errorBarColor: colour,
     errorBarWhiskerColor: colour,

@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
+import { bottleneckAt } from '../analysis/bottleneck.ts'
 import type { Metric } from '../analysis/metric.ts'
 import { isUnchecked, type PointResult, troubleOf } from '../analysis/point-result.ts'
 import { formatBracket } from '../analysis/search-result.ts'
@@ -51,6 +52,7 @@ export function resultTables(analysis: Analysis): TextTable[] {
     const figureHead = figureHeads[metric.key]
     const rows = own.map(([result, standing]) => {
       const { point, timings, sound, bad, warnings } = result
+      const bottleneck = bottleneckAt(result, analysis.run.machine.cores)
       const stores = [...(timings?.stores ?? [])].map(([store, { headline }]) => `${store} ${formatEstimate(headline)}`)
       return [
         ...naming.map(({ key }) => axes.labelAt(point, key)),
@@ -58,9 +60,10 @@ export function resultTables(analysis: Analysis): TextTable[] {
         ...(byStore ? [hasSeveralStores(result) ? stores.join('\n') : ''] : []),
         bad.length > 0 ? `${sound.length} of ${sound.length + bad.length}` : String(sound.length),
         [standing, ...warnings].join(', '),
+        bottleneck?.kind ?? NOT_MEASURED,
       ]
     })
-    const last = [...(byStore ? ['By store'] : []), metric.isTime ? 'Trials' : 'Searches', 'Verdict']
+    const last = [...(byStore ? ['By store'] : []), metric.isTime ? 'Trials' : 'Searches', 'Verdict', 'Bottleneck']
     return { head: [...naming.map(({ title }) => title), ...figureHead, ...last], rows }
   })
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { messageOf } from '../model/errors.ts'
-import { costs, type Goal } from '../model/goal.ts'
+import { costs, type Goal, needsSchedule } from '../model/goal.ts'
 import type { Scenario } from '../model/scenario.ts'
 import { count, duration, formatCount, formatDuration, parseAmount, type Quantity } from '../model/units.ts'
 
@@ -52,17 +52,24 @@ function checkJudgeable(goal: Goal, points: Scenario['points'], refuse: (key: st
   const settings = points.map((point) => point.settings)
   const paced = `load: { rate: ${goal.rate ?? 50_000}, duration: 20s }`
   if (settings.every(({ load }) => load === 'replay' || load === 'backlog')) {
-    const needsSchedule = `a ${settings[0]?.load} load has no schedule to measure it against. Use ${paced}.`
-    if (goal.p99Ms !== null) refuse('p99', needsSchedule)
-    if (goal.maxReplayMs !== null) refuse('maxReplay', needsSchedule)
-    if (goal.minimise === 'latency') refuse('minimise', needsSchedule)
+    const noSchedule = `a ${settings[0]?.load} load has no schedule to measure it against. Use ${paced}.`
+    if (goal.p99Ms !== null) refuse('p99', noSchedule)
+    if (goal.maxReplayMs !== null) refuse('maxReplay', noSchedule)
+    if (goal.minimise === 'latency') refuse('minimise', noSchedule)
     return
   }
+  const targets = settings.flatMap(({ searchP99Ms }) => searchP99Ms ?? [])
   const rates = [...new Set(settings.flatMap(({ rate }) => rate ?? []))]
   if (goal.rate === null && rates.length > 1) refuse('rate', 'the scenario sweeps the rate, so the goal must name one.')
-  const highest = Math.max(...rates)
-  if (goal.rate !== null && goal.rate > highest) {
-    refuse('rate', `no trial offers over ${formatCount(highest)} samples a second. Use ${paced}.`)
+  const highest = Math.max(0, ...rates)
+  if (rates.length === 0 || highest < (goal.rate ?? 0)) {
+    const hasUnpaced = settings.some(({ load }) => load === 'replay' || load === 'backlog')
+    if (targets.length === 0 && (needsSchedule(goal) || !hasUnpaced)) {
+      refuse('rate', `no trial offers over ${formatCount(highest)} samples a second. Use ${paced}.`)
+    }
+    if (goal.p99Ms !== null && targets.every((target) => target > (goal.p99Ms ?? 0))) {
+      refuse('p99', `the search allows a higher latency. Give it the same target, ${formatDuration(goal.p99Ms)}.`)
+    }
   }
   const longestMs = Math.max(...settings.map(({ durationMs }) => durationMs ?? 0))
   if (goal.maxReplayMs !== null && goal.maxReplayMs >= longestMs) {

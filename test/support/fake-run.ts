@@ -5,7 +5,9 @@ import { analyseRun } from '../../src/analysis/analyse-run.ts'
 import { DurationHistogram } from '../../src/model/histogram.ts'
 import { seededRandom, shuffled } from '../../src/model/random.ts'
 import { RUN_FORMAT_VERSION } from '../../src/model/run.ts'
-import { declarations, defaultSettings } from '../../src/model/settings.ts'
+import { bracketOf } from '../../src/model/search.ts'
+import { declarations, defaultSettings, withoutInapplicable } from '../../src/model/settings.ts'
+import { isTimed, notMeasured } from '../../src/model/trial.ts'
 
 /** Noise around 1 with a long right tail, as times have. Its mean is exp(sigma² / 2). */
 export function skewedNoise(random, sigma) {
@@ -14,7 +16,7 @@ export function skewedNoise(random, sigma) {
 
 /**
  * A stored run that no server made. `measure(settings, { repeat, position, store, random })` gives a time, or in a
- * paced load the rows' latencies. `amend(trial, detail)` may then spoil the trial.
+ * paced load the rows' latencies, or in a search the highest rate. `amend(trial, detail)` may then spoil the trial.
  */
 export function fakeRun({
   sweep = {},
@@ -40,13 +42,14 @@ export function fakeRun({
   const details = new Map()
   for (let repeat = 1; repeat <= scenario.repeats; repeat++) {
     for (const point of shuffled(runnable, random)) {
-      const { trial, detail } = trialOf(point, repeat, (store) =>
-        measure(point.settings, { repeat, position: trials.length, store, random }),
-      )
-      amend(trial, detail)
-      if (trial.status !== 'ok') Object.assign(trial, { processingMs: null, latencyMs: null })
-      trials.push(trial)
-      details.set(trial.id, detail)
+      const measureAt = (store) => measure(point.settings, { repeat, position: trials.length, store, random })
+      const made = point.settings.load === 'search' ? probesOf(point, repeat, measureAt()) : [trialOf(point, repeat, measureAt)]
+      for (const { trial, detail } of made) {
+        amend(trial, detail)
+        if (!isTimed(trial.status)) Object.assign(trial, { processingMs: null, latencyMs: null })
+        trials.push(trial)
+        details.set(trial.id, detail)
+      }
     }
   }
   const run = {
@@ -88,7 +91,7 @@ function scenarioOf({ sweep, fixed, repeats, seed, report }) {
   const base = { ...defaultSettings, durationMs: null, ...fixed }
   return {
     ...{ name: 'fake', description: 'A run for tests.', input: {}, repeats, seed, warmUps: 1 },
-    ...{ runtime: 'auto', jit: 'full', fixed: base, sweeps, points: pointsOf(sweeps, base) },
+    ...{ attach: {}, runtime: 'auto', jit: 'full', fixed: base, sweeps, points: pointsOf(sweeps, base) },
     report: { charts: [], claims: [], paper: null, ...report },
   }
 }
@@ -107,13 +110,24 @@ function pointsOf(sweeps, base) {
       [base],
     )
     for (const one of crossed) {
-      const settings = { ...one, ...(one.rate && { load: 'paced', durationMs: 10_000 }) }
-      if (settings.processor === 'samza') settings.maxUncommitted = null
+      const load = one.searchP99Ms ? 'search' : one.rate ? 'paced' : one.load
+      const settings = withoutInapplicable({ ...one, load, durationMs: 10_000 })
       const id = createHash('sha256').update(JSON.stringify(settings)).digest('hex').slice(0, 8)
       points.set(id, { id, settings, sweeps: [...new Set([...(points.get(id)?.sweeps ?? []), index])] })
     }
   }
   return [...points.values()]
+}
+
+function probesOf({ id, settings }, repeat, capacity) {
+  return [0.25, 0.5, 2, 1.04, 1].map((share, index) => {
+    const rate = Math.round(share * capacity)
+    const made = trialOf({ id, settings: { ...settings, load: 'paced', rate } }, repeat, () => 20 * 30 ** (share > 1 ? share : 0) * (1 + share))
+    const bracket = share === 1 ? bracketOf(rate, 1.04 * rate, 'backlog') : null
+    const probe = { step: index + 1, verdict: share > 1 ? 'backlog' : 'sustained', growth: 0, bracket }
+    Object.assign(made.trial, { id: `${made.trial.id}-${index + 1}`, probe })
+    return made
+  })
 }
 
 function trialOf({ id, settings }, repeat, measure) {
@@ -132,9 +146,11 @@ function trialOf({ id, settings }, repeat, measure) {
   const timeOf = ({ processingMs, latencyMs }) => processingMs ?? latencyMs.p99
   const [{ processingMs, latencyMs }] = Object.values(stores).sort((a, b) => timeOf(b) - timeOf(a))
   const trial = {
+    ...notMeasured,
     ...{ id: `${id}-${repeat}`, point: id, settings, repeat, status: 'ok', reason: null, exitCode: null },
     ...{ samples: 20_000, records: 20_000, processingMs, latencyMs, rows: rows(), stores, warnings: [] },
     ...{ rate: null, latenessMs: null, resolutionMs: 5, commitPhase: 0.5, overheadMs: null },
+    backlogGrowth: settings.rate ? 0 : null,
     cpuSeconds: { source: 0.1, broker: 0.9, processor: 2.2, sink: null, observer: 0.3 },
     peakMemoryBytes: { source: 8e7, broker: 6e8, processor: 2e8, sink: null, observer: 7e7, harness: 9e7 },
   }

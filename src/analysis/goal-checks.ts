@@ -1,0 +1,125 @@
+import type { Goal } from '../model/goal.ts'
+import type { Trial } from '../model/trial.ts'
+import { formatCount, formatDuration } from '../model/units.ts'
+import { keepsUp } from './bottleneck.ts'
+import type { Estimate } from './estimate.ts'
+import { meanOver } from './fault-cost.ts'
+import { formatRate } from './metric.ts'
+import type { Contender } from './point-result.ts'
+import { finishedSearches, formatBracket, isSustained, rateOf } from './search-result.ts'
+import { counted, formatEstimate } from './wording.ts'
+
+export interface Check {
+  demand: 'p99' | 'rate' | 'maxReplay'
+  /** It is `met` only if its whole 95% interval is on the right side. */
+  state: 'met' | 'unsure' | 'missed'
+  /** How many times too much or too little the figure is. At most 1 if the figure itself is good enough. */
+  shortfall: number
+  text: string
+}
+
+/** The trials that stand for a point at the goal's rate: in a search, the nearest sustained probe at or above it. */
+export function trialsAtGoal({ search, sound }: Contender, { rate }: Goal): Trial[] {
+  if (!search || rate === null) return sound
+  return finishedSearches(search).flatMap((probes) => {
+    const held = probes.filter(isSustained)
+    return held.find((probe) => rateOf(probe) >= rate) ?? held.slice(-1)
+  })
+}
+
+export function p99Of(result: Contender, goal: Goal): Estimate | null {
+  if (result.timings) return result.timings.pipeline.latency && result.score
+  return meanOver(trialsAtGoal(result, goal), ({ latencyMs }) => latencyMs?.p99)
+}
+
+/** `crashes` are trials of the same settings in which the processor was killed. */
+export function checksOf(result: Contender, crashes: readonly Trial[], goal: Goal): Check[] {
+  return [
+    ...(goal.p99Ms === null ? [] : [latencyCheck(result, goal, goal.p99Ms)]),
+    // A pipeline that is falling behind has no steady latency or replay, so this is asked even if the goal names no rate.
+    ...(goal.rate === null && result.search ? [] : [rateCheck(result, goal.rate)]),
+    ...(goal.maxReplayMs === null ? [] : [replayCheck(result, crashes, goal, goal.maxReplayMs)]),
+  ]
+}
+
+function atMost({ value, interval }: Estimate, limit: number): Pick<Check, 'state' | 'shortfall'> {
+  const isSure = interval !== null && interval.high <= limit
+  return { state: value > limit ? 'missed' : isSure ? 'met' : 'unsure', shortfall: value / limit }
+}
+
+const unmeasured = (demand: Check['demand']): Check => ({
+  demand,
+  state: 'unsure',
+  shortfall: 1,
+  text: `${demand} not measured`,
+})
+
+function latencyCheck(result: Contender, goal: Goal, limitMs: number): Check {
+  const p99 = p99Of(result, goal)
+  if (!p99) return unmeasured('p99')
+  // A search holds p99 to its target at every rate under the bracket, and the bracket's interval is the rate's check.
+  const isSearched = p99.interval !== null && (result.point.settings.searchP99Ms ?? Number.POSITIVE_INFINITY) <= limitMs
+  return {
+    demand: 'p99',
+    ...atMost(p99, limitMs),
+    ...(isSearched && { state: 'met' }),
+    text: `p99 ${formatEstimate(p99)}`,
+  }
+}
+
+function rateCheck({ point, plan, score, search, sound }: Contender, least: number | null): Check {
+  const offered = point.settings.rate
+  if (offered !== null) {
+    const behind = sound.filter((trial) => !keepsUp(trial))
+    const ceiling = plan?.ceilingRate ?? Number.POSITIVE_INFINITY
+    const demand = 'rate'
+    if (ceiling < offered) {
+      return { demand, state: 'missed', shortfall: offered / ceiling, text: `its limit allows ${formatRate(ceiling)}` }
+    }
+    if (behind.length === 0) {
+      return {
+        demand,
+        state: sound.length > 1 ? 'met' : 'unsure',
+        shortfall: 1,
+        text: `keeps up with ${formatCount(offered)}/s`,
+      }
+    }
+    if (behind.every(({ warnings }) => warnings.includes('limited-by-source'))) {
+      return { demand, state: 'unsure', shortfall: 1, text: `the source could not offer ${formatCount(offered)}/s` }
+    }
+    const growth = meanOver(behind, ({ backlogGrowth }) => backlogGrowth)?.value ?? 0
+    const text = `falls behind ${formatCount(offered)}/s in ${behind.length} of ${counted(sound.length, 'trial')}`
+    return { demand, state: 'missed', shortfall: 1 / Math.max(0.01, 1 - growth), text }
+  }
+  // In time for each sample, where less is better.
+  const samples = sound[0]?.samples ?? 0
+  const limit = 1 / (least ?? 0)
+  if (search?.span) {
+    const lowest = Math.min(search.span.low, score.interval?.low ?? 0)
+    const { state, shortfall } = atMost({ value: 1 / score.value, interval: { low: 0, high: 1 / lowest } }, limit)
+    const isOpen = state === 'missed' && (search.span.high ?? Number.POSITIVE_INFINITY) >= (least ?? 0)
+    return {
+      demand: 'rate',
+      state: isOpen ? 'unsure' : state,
+      shortfall,
+      text: `sustains ${formatBracket(search.span)}/s`,
+    }
+  }
+  const text = `processes ${formatRate((1000 * samples) / score.value)}`
+  return { demand: 'rate', ...atMost(score, 1000 * samples * limit), text }
+}
+
+/** A crash replays what was uncommitted at that moment, so the worst moment counts and not the mean. */
+function replayCheck(result: Contender, crashes: readonly Trial[], goal: Goal, limitMs: number): Check {
+  const trials = trialsAtGoal(result, goal)
+  const exposure = meanOver(trials, ({ waits }) => waits?.uncommittedMs)
+  if (!exposure) return unmeasured('maxReplay')
+  const replays = crashes.flatMap(({ replayed, records, samples, settings: { rate } }) =>
+    replayed !== null && records && samples && rate ? (1000 * replayed * samples) / records / rate : [],
+  )
+  const seen = trials.map(({ waits }) => waits?.uncommittedMs ?? 0)
+  // A trial that is shorter than the commit period cannot show all of it.
+  const worstMs = Math.max(result.point.settings.commitPeriodMs, ...seen, ...replays)
+  const text = `a crash replays up to ${formatDuration(worstMs)}`
+  return { demand: 'maxReplay', ...atMost({ value: worstMs, interval: exposure.interval }, limitMs), text }
+}

@@ -1,0 +1,40 @@
+import { stringify } from 'yaml'
+import type { Run } from '../model/run.ts'
+import type { Point } from '../model/scenario.ts'
+import { nativeSettingsOf, storesOf } from '../model/settings.ts'
+import { formatBytes } from '../model/units.ts'
+
+const pairs = (settings: object): string[] =>
+  Object.entries(settings).map(([name, value]) => `${name}=${String(value).replace(/\s+/g, ' ')}`)
+
+/** A point's settings as its processor reads them. What belongs to other systems follows in comments. */
+export function readySettings({ id, settings }: Point, { effective }: Run): string {
+  const { source = {}, processor = {} } = effective[id] ?? {}
+  const own = {
+    adapter: (): string[] => [
+      "# For the adapter's file, beside its kafka, command, inputs and outputs:",
+      ...(processor.progress ? [`progress: ${processor.progress}`] : []),
+      `commitPeriod: ${settings.commitPeriodMs}ms`,
+      ...(settings.maxUncommitted === null ? [] : [`maxUncommitted: ${settings.maxUncommitted}`]),
+      ...(settings.kafkaBufferBytes === null ? [] : [`kafkaBuffer: ${settings.kafkaBufferBytes}B`]),
+      `parallelism: ${settings.parallelism}`,
+    ],
+    storm: (): string[] => [
+      "# Storm: topology.* go in the topology's Config, parallelismHint in its builder, and the rest in KafkaSpoutConfig.",
+      stringify(processor, { schema: 'failsafe', lineWidth: 0 }).trimEnd(),
+    ],
+    samza: (): string[] => ["# For the Samza job's properties:", ...pairs(processor)],
+  }[settings.processor]()
+  const natives = (server: string): string[] => pairs(nativeSettingsOf(settings, server))
+  const others: [string, string[]][] = [
+    ['Processor', [`memory ${formatBytes(settings.processorMemoryBytes)}`]],
+    ['Topic', pairs({ partitions: settings.partitions, samplesPerRecord: settings.samplesPerRecord })],
+    ['Producer', pairs(source)],
+    ['Broker', [`memory ${formatBytes(settings.brokerMemoryBytes)}`, ...natives('kafka')]],
+    ...storesOf(settings).map((store): [string, string[]] => [
+      'Store',
+      [store, ...(store === 'kafka' ? [] : natives(store))],
+    ]),
+  ]
+  return [...own, ...others.map(([name, values]) => `# ${name}: ${values.join(', ')}`)].join('\n')
+}
