@@ -1,5 +1,5 @@
 import { blurOf, type Ratio, type Score } from './compare.ts'
-import { Sample } from './student.ts'
+import { ALPHA, Sample } from './student.ts'
 
 /** A change counts only past the larger of the two. `ms` does not apply to a rate. */
 export interface Tolerance {
@@ -40,7 +40,10 @@ export function judgeChange(base: Score, fresh: Score, tolerance: Tolerance, alp
   const shownHarm = sign * (fresh.value - base.value)
   if (harm - half > worseFrom && shownHarm > allowance && !fresh.isFloor) return { verdict: 'worse', ratio }
   if (-harm - half > betterFrom && -shownHarm > allowance && !base.isFloor) return { verdict: 'better', ratio }
-  const isSuspect = harm > worseFrom && (harm > half || harm + half > worseFrom + Math.log(UNSAFE_FACTOR))
+  // With the correction, any large sweep would have some point that is too uncertain to pass.
+  const plainHalf = after.halfWidthOfGap(before, ALPHA) ?? half
+  const excess = harm - worseFrom
+  const isSuspect = excess > plainHalf || (excess > 0 && excess + plainHalf > Math.log(UNSAFE_FACTOR))
   return { verdict: isSuspect ? 'cannot tell' : 'no detectable change', ratio }
 }
 

@@ -2,6 +2,7 @@ import type { Analysis } from '../analysis/analyse-run.ts'
 import type { ClaimResult } from '../analysis/claims.ts'
 import type { Recommendation } from '../analysis/recommendation.ts'
 import { counted } from '../analysis/wording.ts'
+import { adapterCostSection } from './adapter-cost.ts'
 import { MOST_CHARTED_POINTS } from './choose-figures.ts'
 import { claimsSection, paperSection } from './claim-sections.ts'
 import { findingSections } from './finding-tables.ts'
@@ -66,6 +67,7 @@ ${recommendation ? goalSection(recommendation, analysis) : ''}
 ${charts.map(figureOf)}${analysis.results.length > MOST_CHARTED_POINTS ? tooManyToChart : ''}
 ${claimsSection(claims, analysis)}
 ${paper ? paperSection(paper, run) : ''}
+${adapterCostSection(analysis)}
 <h2>Results</h2><p class="note">${methodOf(analysis)}</p>${resultTables(analysis).map(table)}
 ${findingSections(analysis)}
 ${timelines.length > 0 ? html`<h2>Over time</h2>${timelines.map(figureOf)}` : ''}

@@ -40,7 +40,10 @@ export function setupSections(analysis: Analysis): Markup {
       `${describeRuntime(run)}${jit === 'quick' ? ', with the quick JIT, which leaves JVMs slower than they can be' : ''}`,
     ],
     ['Versions', versions.join(', ')],
-    ['Trials', `${counted(repeats, 'repeat')}, after ${typeof warmUps === 'number' ? counted(warmUps, 'warm-up') : 'warm-ups that went on until their cost levelled off'}, with seed ${formatCount(seed)}`],
+    [
+      'Trials',
+      `${counted(repeats, 'repeat')}, after ${typeof warmUps === 'number' ? counted(warmUps, 'warm-up') : 'warm-ups that went on until their cost levelled off'}, with seed ${formatCount(seed)}`,
+    ],
     ['Fixed settings', fixedSettings(analysis).join(', ')],
     ['Run', `${run.id}, started ${run.startedAt}`],
   ]

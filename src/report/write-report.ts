@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { type Analysis, analyseFolder } from '../analysis/analyse-run.ts'
 import { judgeClaim } from '../analysis/claims.ts'
 import { type Recommendation, recommend } from '../analysis/recommendation.ts'
+import { adapterCostSummary } from './adapter-cost.ts'
 import { answerOf } from './answer.ts'
 import type { Picture } from './canvas.ts'
 import { chooseFigures } from './choose-figures.ts'
@@ -44,6 +45,7 @@ export async function writeReport(directory: string): Promise<Report> {
   const answer = [
     ...(recommendation ? goalSummary(recommendation, analysis) : []),
     ...answerOf(analysis),
+    ...adapterCostSummary(analysis),
     ...claimsSummary(claims),
   ]
   const htmlPath = join(directory, 'report.html')

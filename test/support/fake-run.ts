@@ -43,7 +43,8 @@ export function fakeRun({
   for (let repeat = 1; repeat <= scenario.repeats; repeat++) {
     for (const point of shuffled(runnable, random)) {
       const measureAt = (store) => measure(point.settings, { repeat, position: trials.length, store, random })
-      const made = point.settings.load === 'search' ? probesOf(point, repeat, measureAt()) : [trialOf(point, repeat, measureAt)]
+      const made =
+        point.settings.load === 'search' ? probesOf(point, repeat, measureAt()) : [trialOf(point, repeat, measureAt)]
       for (const { trial, detail } of made) {
         amend(trial, detail)
         if (!isTimed(trial.status)) Object.assign(trial, { processingMs: null, latencyMs: null })
@@ -122,7 +123,11 @@ function pointsOf(sweeps, base) {
 function probesOf({ id, settings }, repeat, capacity) {
   return [0.25, 0.5, 2, 1.04, 1].map((share, index) => {
     const rate = Math.round(share * capacity)
-    const made = trialOf({ id, settings: { ...settings, load: 'paced', rate } }, repeat, () => 20 * 30 ** (share > 1 ? share : 0) * (1 + share))
+    const made = trialOf(
+      { id, settings: { ...settings, load: 'paced', rate } },
+      repeat,
+      () => 20 * 30 ** (share > 1 ? share : 0) * (1 + share),
+    )
     const bracket = share === 1 ? bracketOf(rate, 1.04 * rate, 'backlog') : null
     const probe = { step: index + 1, verdict: share > 1 ? 'backlog' : 'sustained', growth: 0, bracket }
     Object.assign(made.trial, { id: `${made.trial.id}-${index + 1}`, probe })
