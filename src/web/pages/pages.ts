@@ -1,0 +1,6 @@
+import type { Page } from '../shell/page.ts'
+import { flowsPage, scenariosPage } from './documents.tsx'
+import { reportsPage } from './reports.tsx'
+
+/** In the order of the navigation. */
+export const pages: readonly [Page, ...Page[]] = [flowsPage, scenariosPage, reportsPage]
