@@ -7,8 +7,6 @@ import { layoutKey, type Workload, type WorkloadFamily } from '../model/workload
 import { type CommitSimulation, simulateCommits } from './commit-simulation.ts'
 import { InputShelf, type Planning, type Shelved } from './input-shelf.ts'
 
-export { layoutKey }
-
 export interface PlannedPoint extends Point, Shelved {
   plan: PointPlan
 }
@@ -74,10 +72,6 @@ export class Planner {
     this.simulations.set(key, simulation)
     return { ...point, workload: shelved.workload, input, plan: planOf(settings, samples, simulation) }
   }
-}
-
-export function planPoints(points: readonly Point[], workload: Workload, planning: Planning): Promise<PlannedPoint[]> {
-  return new Planner(workload, planning).planAll(points) as Promise<PlannedPoint[]>
 }
 
 function planOf(

@@ -1,6 +1,5 @@
 import type { Scenario } from '../model/scenario.ts'
 import type { Workload, WorkloadFamily } from '../model/workload.ts'
-import type { CowInput } from './cows/input.ts'
 import { openCowWorkload } from './cows/workload.ts'
 import { openProgramWorkload } from './program/workload.ts'
 import type { WorkloadRequest } from './workload-keys.ts'
@@ -25,8 +24,4 @@ export function openWorkloadOf(
   const namesProgram = workload || output || points.some(({ settings }) => settings.command)
   const open = Object.entries(workloads).find(([kind]) => kind in input)?.[1]
   return (open ?? (namesProgram ? openProgramWorkload : openCows))(scenario as WorkloadRequest, signal)
-}
-
-export function openWorkload({ input }: Pick<Scenario, 'input'>, signal: AbortSignal): Promise<Workload> {
-  return openCowWorkload(input as CowInput, signal)
 }

@@ -6,7 +6,7 @@ import { RecordReader } from '../../../src/inputs/record-reader.ts'
 import { referenceRows } from '../../../src/inputs/reference.ts'
 import { BatchBuilder, NO_PRODUCER } from '../../../src/kafka/batch-builder.ts'
 import { RecordCursor } from '../../../src/kafka/record-cursor.ts'
-import { openWorkload } from '../../../src/workloads/workloads.ts'
+import { openWorkloadOf } from '../../../src/workloads/workloads.ts'
 import { catWorkload } from '../../support/cat-workload.ts'
 import { drain } from '../../support/kafka-records.ts'
 import { scratch } from '../../support/scratch.ts'
@@ -22,7 +22,7 @@ function valueAt({ buffer, start, end }) {
 function recordingWithGap() {
   const rows = [0, 9e7].flatMap((start) => [0, 0.25, 0.5, 0.75].map((time) => `${5e8 + start + time},${time},1\n`))
   const recording = join(scratch({ 'cow.csv': `Timestamp,GravAcc_X,RotRate_X\n${rows.join('')}` }), 'cow.csv')
-  return openWorkload({ input: { recording } }, never)
+  return openWorkloadOf({ points: [], input: { recording } }, never)
 }
 
 test.each([

@@ -7,8 +7,8 @@ import { Planner } from '../../../src/sweep/plan.ts'
 import { openLinesInput } from '../../../src/workloads/program/lines-input.ts'
 import { plugsInput } from '../../../src/workloads/program/plugs.ts'
 import { openWorkloadOf } from '../../../src/workloads/workloads.ts'
+import { never, rowsOf } from '../../support/program-scenario.ts'
 import { scratch } from '../../support/scratch.ts'
-import { never, rowsOf } from './fixtures.ts'
 
 async function all(source) {
   const read = { lines: [], keys: [] }

@@ -5,8 +5,8 @@ import { fitLoad } from '../../../src/inputs/prepared-input.ts'
 import { rebasePaths } from '../../../src/scenario/input-paths.ts'
 import { loadScenario, reloadScenario } from '../../../src/scenario/load-scenario.ts'
 import { openWorkloadOf } from '../../../src/workloads/workloads.ts'
+import { never, numbered, plan, referenceOf, rowsOf, writeScenario } from '../../support/program-scenario.ts'
 import { scratch } from '../../support/scratch.ts'
-import { never, numbered, plan, referenceOf, rowsOf, writeScenario } from './fixtures.ts'
 
 const awk = (text, progress, more = {}) => ({ workload: { command: ['awk', text], progress, ...more } })
 const keyed = { input: { lines: 'data.txt', key: 1 } }

@@ -4,7 +4,7 @@ import { loadScenario } from '../../../src/scenario/load-scenario.ts'
 import { simulateCommits } from '../../../src/sweep/commit-simulation.ts'
 import { requireSpace } from '../../../src/sweep/disk-space.ts'
 import { missingTrials } from '../../../src/sweep/order.ts'
-import { planPoints } from '../../../src/sweep/plan.ts'
+import { Planner } from '../../../src/sweep/plan.ts'
 import { scratch } from '../../support/scratch.ts'
 import { herd, prepare } from '../../support/test-bench.ts'
 import { never } from '../../support/test-servers.ts'
@@ -68,7 +68,7 @@ describe('simulated commits', () => {
 test('a point that cannot work is skipped with its reason', async () => {
   const { scenario } = await loadScenario('quick', ['commitPeriod=1s', 'maxUncommitted=1000,1090', 'parallelism=1,2'])
   const planning = { workDirectory: scratch(), withRecords: false, signal: never, report() {} }
-  const planned = await planPoints(scenario.points, await herd(11, 3), planning)
+  const planned = await new Planner(await herd(11, 3), planning).planAll(scenario.points)
   expect(planned.map(({ plan }) => plan.skipped)).toEqual([
     expect.stringContaining('needs up to 1,090 records'),
     expect.stringContaining('parallelism of 2 needs as many partitions'),

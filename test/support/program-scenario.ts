@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { referenceRows } from '../../../src/inputs/reference.ts'
-import { loadScenario } from '../../../src/scenario/load-scenario.ts'
-import { Planner } from '../../../src/sweep/plan.ts'
-import { openWorkloadOf } from '../../../src/workloads/workloads.ts'
-import { scratch } from '../../support/scratch.ts'
+import { referenceRows } from '../../src/inputs/reference.ts'
+import { loadScenario } from '../../src/scenario/load-scenario.ts'
+import { Planner } from '../../src/sweep/plan.ts'
+import { openWorkloadOf } from '../../src/workloads/workloads.ts'
+import { scratch } from './scratch.ts'
 
 export const never = new AbortController().signal
 export const numbered = (count, keys = 3) =>
@@ -12,9 +12,7 @@ export const numbered = (count, keys = 3) =>
 
 /** A scenario file in a folder of its own, with data.txt and any other files beside it. */
 export function writeScenario(keys, files = {}) {
-  const directory = scratch()
-  for (const [name, content] of Object.entries({ 'data.txt': numbered(12), ...files }))
-    writeFileSync(join(directory, name), content)
+  const directory = scratch({ 'data.txt': numbered(12), ...files })
   const file = join(directory, 'scenario.yaml')
   writeFileSync(file, JSON.stringify({ sink: 'kafka', input: { lines: 'data.txt' }, ...keys }, null, 1))
   return { file, directory }
