@@ -1,14 +1,20 @@
 import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { jarsDirectory, listWorkDirectories } from '../runtimes/cache.ts'
+import { finishAbandoned } from '../trial/journal.ts'
+import { exitCodes } from './exit-codes.ts'
 
 export async function clean({ keepJars = false }: { keepJars?: boolean }): Promise<void> {
+  const { removed, problems } = await finishAbandoned()
   const { live, leftOver } = await listWorkDirectories()
   const jars = !keepJars && live.length === 0 && existsSync(jarsDirectory()) ? [jarsDirectory()] : []
   for (const directory of [...leftOver, ...jars]) {
     await rm(directory, { recursive: true, force: true })
-    console.log(`Removed ${directory}`)
+    removed.push(directory)
   }
-  if (live.length > 0) console.log('A run is going on, so its files and the jars were kept.')
-  else if (leftOver.length + jars.length === 0) console.log('Nothing to remove.')
+  for (const thing of removed) console.log(`Removed ${thing}`)
+  for (const problem of problems) console.error(problem)
+  if (problems.length > 0) process.exitCode = exitCodes.failed
+  if (live.length > 0) console.log('A run is going on, so what it made and the jars were kept.')
+  else if (removed.length + problems.length === 0) console.log('Nothing to remove.')
 }

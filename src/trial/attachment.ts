@@ -8,10 +8,8 @@ import { attachedEndpoint } from '../services/attached-endpoint.ts'
 import { checkNimbus } from '../services/storm/nimbus.ts'
 import { checkAttached, checking } from '../sinks/check-attached.ts'
 import { inspectKafka } from './attached-kafka.ts'
-import { type Entry, record, settle } from './journal.ts'
+import { type Entry, record, removalDeadline, settle } from './journal.ts'
 import type { Failure, Made } from './made.ts'
-
-export const REMOVAL_TIMEOUT_MS = 150_000
 
 /** A run's hold on the user's own clusters. Disposing of it removes whatever its trials have left in them. */
 export class Attachment implements AsyncDisposable {
@@ -59,7 +57,7 @@ export class Attachment implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    const failures = await this.settle(AbortSignal.timeout(REMOVAL_TIMEOUT_MS))
+    const failures = await this.settle(removalDeadline())
     if (failures.length > 0)
       this.warn([...failures.map(({ message }) => message), '"kappabench clean --keep-jars" tries again.'].join('\n'))
   }

@@ -1,11 +1,13 @@
+import { setMaxListeners } from 'node:events'
 import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { cacheDirectory } from '../runtimes/cache.ts'
 import { isAlive } from '../runtimes/pid-lock.ts'
-import { type Failure, type Made, removeAll } from './made.ts'
+import { describeMade, type Failure, type Made, removeAll } from './made.ts'
 
 const FORMAT_VERSION = 1
+const REMOVAL_TIMEOUT_MS = 150_000
 
 /** What one trial is about to make in the user's clusters. It stays on disk until all of that is gone. */
 export interface Entry {
@@ -18,6 +20,12 @@ export interface Entry {
 
 const journalDirectory = (): string => join(cacheDirectory(), 'made')
 const fileOf = ({ trial }: Entry): string => join(journalDirectory(), `${trial}.json`)
+
+export function removalDeadline(): AbortSignal {
+  const signal = AbortSignal.timeout(REMOVAL_TIMEOUT_MS)
+  setMaxListeners(0, signal)
+  return signal
+}
 
 /** An entry is whole or absent, even after a power cut. */
 async function store(entry: Entry): Promise<void> {
@@ -46,7 +54,7 @@ export async function settle(entry: Entry, signal: AbortSignal): Promise<Failure
 }
 
 /** The entries of runs that have ended, and a note for each file that cannot be judged. */
-export async function readAbandoned(): Promise<{ entries: Entry[]; notes: string[] }> {
+async function readAbandoned(): Promise<{ entries: Entry[]; notes: string[] }> {
   const entries: Entry[] = []
   const notes: string[] = []
   for (const name of await readdir(journalDirectory()).catch(() => [])) {
@@ -61,6 +69,21 @@ export async function readAbandoned(): Promise<{ entries: Entry[]; notes: string
     else if (!isAlive(entry.pid)) entries.push(entry)
   }
   return { entries, notes }
+}
+
+/** Removes what runs that have ended left in the user's clusters. A live run's things are its own to remove. */
+export async function finishAbandoned(): Promise<{ removed: string[]; problems: string[] }> {
+  const { entries, notes: problems } = await readAbandoned()
+  const removed: string[] = []
+  const finish = async (entry: Entry): Promise<void> => {
+    const { things } = entry
+    const failures = await settle(entry, removalDeadline())
+    removed.push(...things.filter((made) => !entry.things.includes(made)).map((made) => `the ${describeMade(made)}`))
+    problems.push(...failures.map(({ message }) => message))
+    if (failures.length > 0) problems.push(`Run clean again, or delete ${fileOf(entry)} if that cluster is gone.`)
+  }
+  await Promise.all(entries.map(finish))
+  return { removed, problems }
 }
 
 function parse(text: string): Entry | undefined {
