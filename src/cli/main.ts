@@ -5,6 +5,7 @@ import { kappabenchVersion } from '../sweep/machine.ts'
 import { addCompareCommand } from './compare.ts'
 import { addCowCommands } from './cow-commands.ts'
 import { exitCodes } from './exit-codes.ts'
+import { addServeCommand } from './serve.ts'
 
 // Each action loads its own code, so that --help and a mistyped command answer at once.
 const program = new Command('kappabench')
@@ -34,6 +35,7 @@ program
 
 addCompareCommand(program)
 addCowCommands(program)
+addServeCommand(program)
 
 program
   .command('list')
