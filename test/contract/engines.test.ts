@@ -1,16 +1,11 @@
-import kafkajs from 'kafkajs'
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
-import { createTopic } from '../../src/kafka/admin.ts'
-import { defaultSettings } from '../../src/model/settings.ts'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { sleep } from '../../src/model/time.ts'
-import { kafkaSink } from '../../src/sinks/kafka/sink.ts'
 import { featuresOf } from '../../src/workloads/cows/features.ts'
 import { sensorColumns, signalColumns } from '../../src/workloads/cows/sample-format.ts'
+import { asStored, contentsOf, driveJob, patiently } from '../support/driven-job.ts'
 import { isLoopback, listeners } from '../support/listeners.ts'
 import { herd, openTestBench } from '../support/test-bench.ts'
-import { freshName, never } from '../support/test-servers.ts'
 
-const patiently = { timeout: 60_000, interval: 50 }
 const engines = [
   { processor: 'storm', commitSetting: 'offsetCommitPeriodMs', consumerPrefix: '' },
   { processor: 'samza', commitSetting: 'task.commit.ms', consumerPrefix: 'systems.kafka.consumer.' },
@@ -24,58 +19,16 @@ beforeAll(async () => {
 })
 afterAll(() => bench.close())
 
-/** The values of a workload's records in one partition, and its rows, each with how many records complete it. */
-async function contentsOf(workload, samplesPerRecord = 1) {
-  const records = []
-  const rows = []
-  await workload.write(
-    { partitions: 1, samplesPerRecord },
-    {
-      record: (_head, _key, value) => records.push(Buffer.from(value)),
-      row: ({ seq, values, settles }) => rows.push({ seq, values: [...values], settles, records: records.length }),
-      async drain() {},
-    },
-  )
-  return { records, rows }
-}
-
-/** A job that the test drives by hand, on a new topic that holds the canary. */
 async function openJob(changes, task = cows.task, flaky = null) {
   let stage = await bench.stageFor(changes)
-  const broker = stage.broker.endpoint
-  const topic = freshName()
-  const place = { kind: 'kafka', endpoint: broker, broker, name: `${topic}_rows`, table: task.table, partitions: 1 }
-  const settings = { ...defaultSettings, commitPeriodMs: 100, ...changes }
-  await createTopic(broker, topic, 1, never)
-  await kafkaSink.create(place, never)
-  const kafka = new kafkajs.Kafka({ brokers: [`${broker.host}:${broker.port}`], logLevel: kafkajs.logLevel.NOTHING })
-  const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner })
-  const admin = kafka.admin()
-  await Promise.all([producer.connect(), admin.connect()])
-  const call = (method, params) => stage.host.channel.call(method, params, never)
-  onTestFinished(() => Promise.all([call('stop'), producer.disconnect(), admin.disconnect()]))
-  const job = {
-    call,
-    topics: () => admin.listTopics(),
-    send: (values) => producer.send({ topic, messages: values.map((value) => ({ value: Buffer.from(value) })) }),
-    start: () => call('start', { broker, topic, group: topic, places: [place], task, settings, flaky }),
-    committed: async () => (await call('progress')).committed[0],
-    async killHost() {
-      await bench.pool.stop(changes.processor)
-      stage = await bench.stageFor(changes)
-    },
-    /** Every write but the canary's, by seq. */
-    async rows() {
-      const rows = []
-      for await (const page of kafkaSink.read(place, never)) rows.push(...page)
-      return rows.filter(({ seq }) => seq > 0).toSorted((a, b) => a.seq - b.seq)
-    },
+  const channel = () => stage.host.channel
+  const job = await driveJob({ channel, open: stage.broker.endpoint, workload: cows, changes, task, flaky })
+  const killHost = async () => {
+    await bench.pool.stop(changes.processor)
+    stage = await bench.stageFor(changes)
   }
-  await job.send([cows.canary])
-  return job
+  return { ...job, killHost }
 }
-
-const asStored = (rows) => rows.map(({ seq, values }) => ({ partition: 0, seq, values })).sort((a, b) => a.seq - b.seq)
 
 describe.each(engines)('$processor (runtime: process)', ({ processor, commitSetting, consumerPrefix }) => {
   test('running out of memory under a load is that trial’s result', async () => {
