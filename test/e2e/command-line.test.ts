@@ -1,26 +1,10 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
 import { readRun, readTrialDetail } from '../../src/results/run-store.ts'
+import { kappabench, start } from '../support/command.ts'
 import { descendantsOf, isRunning } from '../support/descendants.ts'
 import { scratch } from '../support/scratch.ts'
-
-const BIN = resolve('dist/cli/main.js')
-
-function start(cwd, args, env = {}) {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...process.env, ...env } })
-  onTestFinished(() => void child.kill('SIGKILL'))
-  const output = { stdout: '', stderr: '' }
-  for (const name of ['stdout', 'stderr']) child[name].on('data', (text) => (output[name] += text))
-  return {
-    child,
-    ended: once(child, 'close').then(([code]) => ({ code, ...output })),
-    printed: (text) => expect.poll(() => output.stderr, { timeout: 200_000, interval: 20 }).toContain(text),
-  }
-}
-const kappabench = (cwd, ...args) => start(cwd, args).ended
 
 const SMALL = `runtime: process
 jit: quick
