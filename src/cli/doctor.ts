@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../model/errors.ts'
 import { formatBytes } from '../model/units.ts'
 import { processors } from '../processors/processors.ts'
 import { cacheDirectory } from '../runtimes/cache.ts'
+import { type Engine, findEngine, NO_ENGINE } from '../runtimes/docker/engine.ts'
 import { isCached } from '../runtimes/jars.ts'
 import { requireJava, requireJavac, requireMaven } from '../runtimes/java-tools.ts'
 import { storeServers } from '../services/stores.ts'
@@ -13,20 +14,14 @@ import { exitCodes } from './exit-codes.ts'
 const LEAST_DISK_BYTES = 2e9
 const LEAST_MEMORY_BYTES = 3e9
 
-const checks: Record<string, () => Promise<string>> = {
+type Check = () => Promise<string>
+
+const always: Record<string, Check> = {
   async Node(): Promise<string> {
     if (Number.parseInt(process.versions.node, 10) >= 20) return process.versions.node
     throw new InputError(`This is ${process.versions.node}. Install Node 20 or newer.`)
   },
-  Java: requireJava,
-  javac: requireJavac,
-  Maven: requireMaven,
-  async Memory(): Promise<string> {
-    if (totalmem() >= LEAST_MEMORY_BYTES) return formatBytes(totalmem())
-    throw new InputError(
-      `Kafka and one store need ${formatBytes(LEAST_MEMORY_BYTES)}, and there is ${formatBytes(totalmem())}.`,
-    )
-  },
+  Memory: async () => enoughMemory(totalmem(), 'there is'),
   async Disk(): Promise<string> {
     await mkdir(cacheDirectory(), { recursive: true })
     await requireSpace(cacheDirectory(), LEAST_DISK_BYTES)
@@ -34,15 +29,39 @@ const checks: Record<string, () => Promise<string>> = {
   },
 }
 
-export async function doctor(): Promise<void> {
+const forProcess: Record<string, Check> = { Java: requireJava, javac: requireJavac, Maven: requireMaven }
+
+function enoughMemory(bytes: number, whoHas: string): string {
+  if (bytes >= LEAST_MEMORY_BYTES) return formatBytes(bytes)
+  throw new InputError(
+    `Kafka and one store need ${formatBytes(LEAST_MEMORY_BYTES)}, and ${whoHas} ${formatBytes(bytes)}.`,
+  )
+}
+
+async function describeEngine(engine: Engine | undefined): Promise<string> {
+  if (!engine) throw new InputError(NO_ENGINE)
+  const { serverVersion, cpus, memory } = engine.info.containerRuntime
+  return `${serverVersion}, with ${cpus} CPUs and ${enoughMemory(memory, 'the engine has')}`
+}
+
+/** Only what the default runtime lacks is a fault. */
+async function show(checks: Record<string, Check>, isNeeded: boolean): Promise<void> {
   for (const [name, check] of Object.entries(checks)) {
     try {
       console.log(`ok       ${name}: ${await check()}`)
     } catch (error) {
-      console.log(`MISSING  ${name}: ${messageOf(error)}`)
-      process.exitCode = exitCodes.badInput
+      console.log(`${isNeeded ? 'MISSING ' : 'optional'} ${name}: ${messageOf(error)}`)
+      if (isNeeded) process.exitCode = exitCodes.badInput
     }
   }
+}
+
+export async function doctor(): Promise<void> {
+  const engine = await findEngine()
+  await show(always, true)
+  await show({ Docker: () => describeEngine(engine) }, engine !== undefined)
+  await show(forProcess, engine === undefined)
+  console.log(`ok       Runtime: auto picks ${engine ? 'docker, which needs no JDK or Maven here' : 'process'}`)
   for (const { name, version, jars } of [
     ...Object.values(storeServers),
     ...Object.values(processors).map(({ host }) => host),

@@ -1,14 +1,7 @@
-import type { JarSet } from '../../model/service.ts'
 import { declarations, type NativeValue } from '../../model/settings.ts'
 import { ROWS_PER_WRITE, WRITES_IN_FLIGHT } from '../../model/sink.ts'
 import { javaCommand, moduleFlags } from '../../services/jvm.ts'
 import type { ServerContext, ServerDefinition } from '../../services/server.ts'
-
-const SHARED_CLASSES = [
-  ...['JobHost', 'HostSetup', 'Job', 'EngineJob', 'Gate', 'Countdown'],
-  ...['CowClassifier', 'CowModel', 'CowSample'],
-  ...['Row', 'WriteQueue', 'Store', 'CassandraStore', 'HBaseStore', 'KafkaStore'],
-]
 
 /** The Kafka consumer's properties that both engines start from. */
 export const consumerDefaults = {
@@ -19,17 +12,6 @@ export const consumerDefaults = {
   'fetch.max.wait.ms': 25,
   // Left to the kernel, the socket's buffer grows past Kafka's 64 kB.
   'receive.buffer.bytes': -1,
-}
-
-/** The jars of the engine in this folder of processors/, with its own Java classes and the shared ones. */
-export function engineJars(name: string, classes: readonly string[]): JarSet {
-  const sourcesIn = (folder: string, names: readonly string[]): string[] =>
-    names.map((className) => `src/processors/${folder}/${className}.java`)
-  return {
-    name,
-    pom: `src/processors/${name}/pom.xml`,
-    sources: [...sourcesIn('jvm', SHARED_CLASSES), ...sourcesIn(name, classes)],
-  }
 }
 
 export interface EngineHost {
