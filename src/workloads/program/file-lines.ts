@@ -7,11 +7,12 @@ export class LongLine extends Error {}
 export async function* fileLines(
   file: string,
   mostLineBytes = Number.POSITIVE_INFINITY,
+  newline = '\n',
 ): AsyncGenerator<string[], void> {
   const splitter = new LineSplitter()
   let count = 0
   for await (const text of createReadStream(file, 'latin1')) {
-    const lines = splitter.push(text)
+    const lines = splitter.push(newline === '\n' ? text : text.replaceAll(newline, '\n'))
     // A piece is shorter than any limit, so only a line that began in an earlier piece can be over it.
     if ((lines[0] ?? splitter.unfinished).length > mostLineBytes) throw new LongLine(`${count + 1}`)
     count += lines.length

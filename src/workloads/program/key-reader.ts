@@ -6,6 +6,7 @@ import { utf8Of } from './line-source.ts'
 
 // A comma comes late, since a file with semicolons often has decimal commas. A space stands for any run of blanks.
 export const SEPARATORS = ['\t', ';', '|', ',', ' ']
+const OUTER_SPACES = /^ +|(?<! ) +$/g
 const MOST_KEY_BYTES = 10_000
 
 type KeyPart = string | number
@@ -23,7 +24,7 @@ export function findKeyReader(file: string, opening: readonly string[], keys: Li
   const parts = [keys.key ?? []].flat()
   const filled = opening.filter((line) => line !== '')
   const names = parts.filter((part) => typeof part === 'string')
-  const isJson = /^\s*\{/.test(filled[0] ?? '')
+  const isJson = 2 * filled.filter((line) => /^\s*\{/.test(line)).length > filled.length
   const headerLines = keys.header ? opening.findIndex((line) => line !== '') + 1 : 0
   if (parts.length === 0 || filled.length === 0) return { headerLines, keyOf: null }
   if (isJson) return { headerLines, keyOf: bounded(jsonKey(parts)) }
@@ -66,7 +67,7 @@ function columnKey(columns: readonly number[], separator: string): KeyOf {
   const last = Math.max(...columns)
   return (line) => {
     const cells = cellsOf(line, separator)
-    if (cells.length >= last) return columns.map((column) => cells[column - 1]).join(',')
+    if (cells.length >= last) return columns.map((column) => cells[column - 1]?.replace(OUTER_SPACES, '')).join(',')
     throw new Error(`has no column ${last} for its key: split at ${JSON.stringify(separator)}, it has ${cells.length}.`)
   }
 }
@@ -77,7 +78,7 @@ function jsonKey(parts: readonly KeyPart[]): KeyOf {
     try {
       record = Object(JSON.parse(utf8Of(line)))
     } catch {
-      throw new Error('is not JSON, as the first line is. Each record must be on one line.')
+      throw new Error('is not JSON, as most lines are. Each record must be on one line.')
     }
     const values = parts.map(String).map((name) => {
       const value = Object.hasOwn(record, name) ? record[name] : name.split('.').reduce(fieldOf, record)

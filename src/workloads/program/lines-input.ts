@@ -1,5 +1,7 @@
+import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { basename } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { InputError, messageOf } from '../../model/errors.ts'
 import { formatBytes, formatCount } from '../../model/units.ts'
 import { fileLines, firstLines, LongLine } from './file-lines.ts'
@@ -10,29 +12,32 @@ import type { KeyedLines, LineSource } from './line-source.ts'
 /** With its key and its batch's header, a line must fit the 1 MiB that a broker takes by default. */
 const MOST_LINE_BYTES = 1e6
 const OPENING_LINES = 50
+const BLANK = /^[ \t\r]*$/
 const BOM = /^\xef\xbb\xbf/
 const unreadable: [RegExp, string][] = [
   [/^(\xff\xfe|\xfe\xff)/, 'is UTF-16, which has no plain newlines. Save it as UTF-8.'],
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the first bytes of gzip and zip
   [/^(\x1f\x8b|PK\x03\x04)/, 'is compressed. Unpack it, or export it as text.'],
 ]
-const LONE_CARRIAGE_RETURNS = 'ends its lines with a carriage return alone. Save it with LF or CRLF.'
 
 /** A user's file. A byte-order mark, the CR of a CRLF, empty lines and the header are not sent. */
 export async function openLinesInput(file: string, keys: LinesKeys): Promise<LineSource> {
   const found = await stat(file).catch(() => undefined)
   if (!found?.isFile()) throw new InputError(`input.lines: ${file} ${found ? 'is not a file' : 'does not exist'}.`)
-  const opening = await firstLines(plainLines(file), OPENING_LINES)
-  const fault = unreadable.find(([start]) => start.test(opening[0] ?? ''))?.[1]
+  const start = await text(createReadStream(file, { encoding: 'latin1', end: MOST_LINE_BYTES })).catch((error) => {
+    throw new InputError(`${file} cannot be read: ${messageOf(error)}`)
+  })
+  const fault = unreadable.find(([pattern]) => pattern.test(start))?.[1]
   if (fault) throw new InputError(`${file} ${fault}`)
-  if (opening.length === 1 && opening[0]?.includes('\r')) throw new InputError(`${file} ${LONE_CARRIAGE_RETURNS}`)
+  const newline = start.includes('\n') ? '\n' : '\r'
+  const opening = await firstLines(plainLines(file, newline), OPENING_LINES)
   const { headerLines, keyOf } = findKeyReader(file, opening, keys)
   let emptyLines = 0
 
   async function* read(): AsyncIterable<KeyedLines> {
     let number = 0
     emptyLines = 0
-    for await (const batch of plainLines(file)) {
+    for await (const batch of plainLines(file, newline)) {
       const keyed: KeyedLines = { lines: [], keys: keyOf ? [] : null }
       for (const line of batch) {
         if (++number <= headerLines) continue
@@ -58,18 +63,16 @@ export async function openLinesInput(file: string, keys: LinesKeys): Promise<Lin
   return { description: basename(file), read, notes }
 }
 
-async function* plainLines(file: string): AsyncIterable<string[]> {
+async function* plainLines(file: string, newline: string): AsyncIterable<string[]> {
   let isFirst = true
   try {
-    for await (const lines of fileLines(file, MOST_LINE_BYTES)) {
+    for await (const lines of fileLines(file, MOST_LINE_BYTES, newline)) {
       if (isFirst) lines[0] = (lines[0] as string).replace(BOM, '')
       isFirst = false
-      yield lines.map((line) => (line.endsWith('\r') ? line.slice(0, -1) : line))
+      yield lines.map((line) => (BLANK.test(line) ? '' : line.endsWith('\r') ? line.slice(0, -1) : line))
     }
   } catch (error) {
-    if (!(error instanceof LongLine)) throw new InputError(`${file} cannot be read: ${messageOf(error)}`)
-    throw new InputError(
-      `${file}:${error.message} is over ${formatBytes(MOST_LINE_BYTES)}, the most for one record. Lines end with LF or CRLF.`,
-    )
+    if (!(error instanceof LongLine)) throw error
+    throw new InputError(`${file}:${error.message} is over ${formatBytes(MOST_LINE_BYTES)}, the most for one record.`)
   }
 }

@@ -29,6 +29,7 @@ test.each([
   ['commas', 'n,cow\n1,a\n2,b\n', 'cow'],
   ['a BOM, CRLF and empty lines', '\ufeffcow,n\r\n\r\na,1\r\nb,2', 'cow'],
   ['a title and another letter case', 'Barn 4, north\n\nN;Cow\n1,5;a\n2,5;b\n', 'cow'],
+  ['lone CRs, padding and a line of blanks', 'n, cow\r1, a \r  \r2, b\r', 'cow'],
   ['quotes', '"n","cow"\n"1,5","a"\n"2;5",b\n', 'cow'],
   ['tabs', '1 1,0\ta\n2 2,0\tb\n', 2],
   ['runs of blanks', '  1   a\n 22   b\n', 2],
@@ -51,7 +52,6 @@ test.each([
   ['{"a":1}\n{"b":1}\n', 'a', /data.txt:2 has no field "a"/],
   ['{"a":1}\n{"a":\n', 'a', /data.txt:2 is not JSON/],
   [Buffer.from('\ufeffa\n', 'utf16le'), undefined, /UTF-16/],
-  ['a\rb\r', undefined, /carriage return/],
   [`a\n${'x'.repeat(1_000_001)}\n`, undefined, /data.txt:2 is over 1 MB/],
 ])('bad input %# is refused with its cause', async (content, key, message) => {
   await expect(read(content, { key })).rejects.toThrow(message)
