@@ -1,8 +1,5 @@
 import { addressesOf, addressText, type Endpoint, type Login } from '../model/endpoint.ts'
 
-/** What cannot stand in a password that Java's client puts between quotes by itself. */
-export const UNQUOTABLE = /["\\\r\n]/
-
 function saslProperties({ user, passwordEnv, mechanism = 'PLAIN' }: Login): Record<string, string> {
   const module = `org.apache.kafka.common.security.${mechanism === 'PLAIN' ? 'plain.Plain' : 'scram.Scram'}LoginModule`
   return {

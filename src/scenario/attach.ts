@@ -50,9 +50,10 @@ function readAddress(written: string, usualPort: number, key: string, context: C
 function read({ address, overlord, ...rest }: Written, usualPort: number, context: Context): Attached {
   const { tls, caFile, user, passwordEnv, sasl } = rest
   const texts = [address].flat().flatMap((list) => list.trim().replace(/,$/, '').split(','))
-  const needsTls = caFile !== undefined || texts.some((one) => SECURE_SCHEME.test(one))
+  const all = [...texts, overlord ?? '']
+  const needsTls = caFile !== undefined || all.some((one) => SECURE_SCHEME.test(one))
   if (needsTls && tls === false) refuse(context, 'tls', 'it is off, but the address or the caFile asks for TLS.')
-  if ((tls || needsTls) && texts.some((one) => /^\s*(http|plaintext|sasl_plaintext):/i.test(one)))
+  if ((tls || needsTls) && all.some((one) => /^\s*(http|plaintext|sasl_plaintext):/i.test(one)))
     refuse(context, 'address', 'its scheme has no TLS, but another key or address asks for TLS.')
   if (user && !passwordEnv) refuse(context, 'user', `a user needs a password. ${FROM_ENVIRONMENT}`)
   if (!user && (passwordEnv || sasl)) refuse(context, 'user', 'is missing.')
@@ -97,7 +98,7 @@ export const attachedDruidSchema = service(8888, {
     .min(1)
     .optional()
     .describe('Where the address is a broker, or a router with no management proxy'),
-})
+}).refine(({ address }) => address.length === 1, 'give one address: a router, or a load balancer before several.')
 
 export const attachedStormSchema = service(6627, {})
 

@@ -1,5 +1,7 @@
 import { checkGroupCoordinator, rehearseTopic } from '../kafka/admin.ts'
+import type { Attached } from '../model/attach.ts'
 import type { Endpoint } from '../model/endpoint.ts'
+import { InputError } from '../model/errors.ts'
 import type { Settings } from '../model/settings.ts'
 import type { Inspection, TopicOptions } from '../model/sink.ts'
 import { kafkaSink } from '../sinks/kafka/sink.ts'
@@ -23,6 +25,14 @@ export function topicOptionsFor(broker: Endpoint, settings: Settings, recordByte
       'max.message.bytes': String(Math.ceil(messageBytes)),
     },
   }
+}
+
+/** Druid's Kafka client reads the password from its environment, and puts it between quotes as it is. */
+export function requireQuotable({ passwordEnv = '' }: Attached): void {
+  if (/["\\\r\n]/.test(process.env[passwordEnv] ?? ''))
+    throw new InputError(
+      `Druid cannot log in to Kafka while ${passwordEnv} holds a double quote, a backslash or a line break.`,
+    )
 }
 
 /** Asks the cluster whether it would take, and let go of, each point's topics. It creates nothing. */

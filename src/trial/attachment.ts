@@ -7,7 +7,7 @@ import type { Inspection } from '../model/sink.ts'
 import { attachedEndpoint } from '../services/attached-endpoint.ts'
 import { checkNimbus } from '../services/storm/nimbus.ts'
 import { checkAttached, checking } from '../sinks/check-attached.ts'
-import { inspectKafka } from './attached-kafka.ts'
+import { inspectKafka, requireQuotable } from './attached-kafka.ts'
 import { type Entry, record, removalDeadline, settle } from './journal.ts'
 import type { Failure, Made } from './made.ts'
 
@@ -33,6 +33,7 @@ export class Attachment implements AsyncDisposable {
     const attachment = new Attachment(attach, warn)
     const settings = points.map((point) => point.settings)
     const used = attachableNames.filter((service) => settings.some((point) => isUsedBy(service, point)))
+    if (used.includes('druid') && attach.kafka) requireQuotable(attach.kafka)
     await Promise.all(used.map((service) => attachment.connect(service, settings, signal)))
     return attachment
   }
