@@ -1,11 +1,15 @@
 import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { jarsDirectory, listWorkDirectories } from '../runtimes/cache.ts'
+import { removeLeftoverContainers } from '../runtimes/docker/engine.ts'
 import { finishAbandoned } from '../trial/journal.ts'
 import { exitCodes } from './exit-codes.ts'
 
 export async function clean({ keepJars = false }: { keepJars?: boolean }): Promise<void> {
+  // A crashed run's containers could still be writing to what is removed next.
+  const containers = await removeLeftoverContainers()
   const { removed, problems } = await finishAbandoned()
+  removed.push(...containers.map((name) => `the container ${name}`))
   const { live, leftOver } = await listWorkDirectories()
   const jars = !keepJars && live.length === 0 && existsSync(jarsDirectory()) ? [jarsDirectory()] : []
   for (const directory of [...leftOver, ...jars]) {

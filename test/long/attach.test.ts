@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { listTopics } from '../../src/kafka/admin.ts'
 import { withAdmin } from '../../src/kafka/admin-client.ts'
@@ -19,6 +18,7 @@ import { TableClient } from '../../src/sinks/hbase/table-client.ts'
 import { loadSink } from '../../src/sinks/sinks.ts'
 import { Attachment } from '../../src/trial/attachment.ts'
 import { startHbaseCluster, startRoutedDruid } from '../support/cluster-servers.ts'
+import { start as startCommand } from '../support/command.ts'
 import { descendantsOf, unlessGone } from '../support/descendants.ts'
 import {
   makeCertificates,
@@ -30,8 +30,7 @@ import {
 } from '../support/secured-servers.ts'
 import { freshName, never, openTestServers } from '../support/test-servers.ts'
 
-const BIN = resolve('dist/cli/main.js')
-const PATIENTLY = { timeout: 200_000, interval: 100 }
+const PATIENTLY = { timeout: 200_000, interval: 500 }
 const BYSTANDER_ROW = { partition: 0, seq: 1, values: ['mine'] }
 
 let servers
@@ -131,15 +130,8 @@ async function expectUntouched() {
   }
 }
 
-function start(args, env = {}) {
-  // Not the scenario's folder, from which its caFile starts.
-  const options = { cwd: cache, env: { ...process.env, KAPPABENCH_CACHE: cache, ...env } }
-  const child = spawn(process.execPath, [BIN, ...args], options)
-  onTestFinished(() => void child.kill('SIGKILL'))
-  const output = { stdout: '', stderr: '' }
-  for (const name of ['stdout', 'stderr']) child[name].on('data', (text) => (output[name] += text))
-  return { child, ended: once(child, 'close').then(([code]) => ({ code, ...output })) }
-}
+// It runs outside the scenario's folder, from which the caFile starts.
+const start = (args, env = {}) => startCommand(cache, args, { KAPPABENCH_CACHE: cache, ...env })
 
 function run(scenario, flags = [], env = {}) {
   const name = join(servers.directory, freshName('run'))
@@ -164,6 +156,12 @@ const hasRows = async (kind) => {
   const topic = (await added()).find((thing) => thing.startsWith('topic') && thing.endsWith(kind))?.slice(6)
   return !!topic && Number((await withAdmin(kafka.open, (admin) => admin.fetchTopicOffsets(topic)))[0].high) > 3
 }
+
+const untilRows = (kind, ended) =>
+  Promise.race([
+    expect.poll(() => hasRows(kind), PATIENTLY).toBe(true),
+    ended.then(({ stderr }) => Promise.reject(new Error(`The run ended early: ${stderr}`))),
+  ])
 
 describe('attach, to real servers that the test started (runtime: process)', () => {
   test('a sweep gives right rows in every store, leaves nothing, and shows no password', async () => {
@@ -194,7 +192,7 @@ describe('attach, to real servers that the test started (runtime: process)', () 
 
   test('clean spares a live run, and finishes the removal after kill -9', async () => {
     const { child, ended, directory } = run({ sink: 'cassandra+hbase+druid', ...LONG_LOAD })
-    await expect.poll(() => hasRows('druid'), PATIENTLY).toBe(true)
+    await untilRows('druid', ended)
     const made = await added()
     const kinds = ['group', 'hbase', 'supervisor', 'table', 'task', 'topic', 'topic']
     expect(made.map((thing) => thing.split(' ')[0])).toEqual(kinds)
@@ -226,7 +224,7 @@ describe('attach, to real servers that the test started (runtime: process)', () 
     const { keyspace: _, ...withoutKeyspace } = attach.cassandra
     const own = { kafka: { ...attach.kafka, sasl: 'PLAIN' }, cassandra: withoutKeyspace }
     const { child, ended } = run({ sink: 'cassandra+kafka', attach: own, ...LONG_LOAD })
-    await expect.poll(() => hasRows('kafka'), PATIENTLY).toBe(true)
+    await untilRows('kafka', ended)
     expect(await added()).toContainEqual(expect.stringMatching(/^keyspace kb/))
     child.kill('SIGINT')
     expect((await ended).code).toBe(130)

@@ -47,7 +47,7 @@ describe('attach in a scenario', () => {
     ['attach: { cassandra: { address: a, user: u, Password: hunter2 } }', []],
     ['attach: { kafka: { address: a, user: u, passwordEnv: hunter2 } }', []],
     ['attach: { druid: "https://u:hunter2@a" }', []],
-    ['attach: { kafka: a }', ['attach.kafka.password=hunter2']],
+    ['attach: { kafka: { address: a } }', ['attach.kafka.password=hunter2']],
     ['attach: {}', ['attach.kafka={ address: a, password: hunter2 }']],
   ])('a password in %s %j is refused, and not repeated', async (text, overrides) => {
     const message = await refusal(text, overrides)
