@@ -14,7 +14,9 @@ export function rebasePaths<T extends object>(document: T, from: string, to: str
     const isShippedLayout = kind === 'layout' && !existsSync(resolve(from, value))
     return isShippedLayout ? value : relative(to, resolve(from, value)) || '.'
   }
-  return Object.fromEntries(Object.entries(document).map(([key, value]) => [key, rebased(key, value)])) as T
+  return Object.fromEntries(
+    Object.entries(withWorkload(document)).map(([key, value]) => [key, rebased(key, value)]),
+  ) as T
 }
 
 /** No one can tell which of a command's arguments are paths, so the program runs where they start from. */
@@ -22,4 +24,12 @@ function withDirectory(workload: Record<string, unknown>): Record<string, unknow
   return Object.keys(workload).some((key) => matchSpelling(key, ['directory']))
     ? workload
     : { ...workload, directory: '.' }
+}
+
+/** A scenario may give its program only as the setting `command`. */
+function withWorkload(document: object): object {
+  const entryOf = (map: unknown, names: string[]): unknown =>
+    Object.entries(Object(map)).find(([key]) => matchSpelling(key, names))?.[1]
+  const isProgram = entryOf(entryOf(document, ['input']), ['lines', 'plugs']) !== undefined
+  return isProgram && entryOf(document, ['workload']) === undefined ? { ...document, workload: {} } : document
 }

@@ -1,9 +1,8 @@
-import { execFile } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import { promisify } from 'node:util'
+import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { readRun } from '../../src/results/run-store.ts'
+import { kappabench } from '../support/command.ts'
 import { openProgramBench } from '../support/program-bench.ts'
 import { numbered, writeScenario } from '../support/program-scenario.ts'
 import { scratch } from '../support/scratch.ts'
@@ -77,8 +76,7 @@ test('two commands are compared, resumed from another folder and reported (runti
   const sweep = { command: [['cat'], ['awk', '-f', 'mine.awk']] }
   const { file } = writeScenario({ ...quick, workload: { progress: 'line' }, sweep }, { 'mine.awk': '{ print $2 }' })
   const out = join(scratch(), 'run')
-  const run = (...args) =>
-    promisify(execFile)(process.execPath, [resolve('dist/cli/main.js'), 'run', ...args], { cwd: scratch() })
+  const run = (...args) => kappabench(scratch(), 'run', ...args)
   await run(file, '--out', out)
   const { stdout } = await run('--resume', '--out', out, '--set', 'repeats=2')
   expect((await readRun(out)).trials.map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'ok'])

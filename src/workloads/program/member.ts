@@ -3,6 +3,7 @@ import type { Program } from '../../model/program.ts'
 import type { Table } from '../../model/row.ts'
 import { nowMs } from '../../model/time.ts'
 import type { Expected, InputSummary, InputWriter, MemberOrder, Workload } from '../../model/workload.ts'
+import { type Dealt, deal } from './deal.ts'
 import { nameOf, runToFile, together } from './direct-process.ts'
 import { runDirectly } from './direct-run.ts'
 import type { LineSource } from './line-source.ts'
@@ -10,7 +11,7 @@ import { outputLines, type RowFormat, rowsAmong, separatorFor } from './output-l
 import { FEED_FILE, probe } from './probes.ts'
 import { Readers } from './readers.ts'
 import { referenceOf, requireLineForLine } from './reference-rows.ts'
-import { type Dealt, deal, instancesOf, type Shares, writeShares } from './shares.ts'
+import { instancesOf, type Shares, writeShares } from './shares.ts'
 
 const OPENING_ROWS = 50
 const NO_KEY = Buffer.alloc(0)

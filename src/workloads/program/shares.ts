@@ -2,38 +2,11 @@ import { appendFile, mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Progress } from '../../model/program.ts'
 import type { Settings } from '../../model/settings.ts'
-import { detached, type KeyedLines, type LineSource } from './line-source.ts'
+import type { Dealt } from './deal.ts'
 
 const FLUSH_BYTES = 4 * 2 ** 20
 
 export type Sharing = Pick<Settings, 'partitions' | 'parallelism'>
-
-export interface Dealt extends KeyedLines {
-  partitions: number[]
-}
-
-/** The first `samples` records, going round the input as often as that takes. Keys go to partitions in turn. */
-export async function* deal(source: LineSource, samples: number, partitions: number): AsyncIterable<Dealt> {
-  const partitionOf = new Map<string, number>()
-  const byKey = (key: string): number => {
-    if (!partitionOf.has(key)) partitionOf.set(detached(key), partitionOf.size % partitions)
-    return partitionOf.get(key) as number
-  }
-  for (let sent = 0; ; ) {
-    const lapStart = sent
-    for await (const batch of source.read()) {
-      const lines = batch.lines.slice(0, samples - sent)
-      const { keys } = batch
-      const dealt = lines.map((_, at) =>
-        keys && partitions > 1 ? byKey(keys[at] as string) : (sent + at) % partitions,
-      )
-      yield { lines, keys, partitions: dealt }
-      sent += lines.length
-      if (sent === samples) return
-    }
-    if (sent === lapStart) throw new Error(`${source.description} has been emptied.`)
-  }
-}
 
 /** What one run of the program reads. In `chunk` mode that is one partition, and otherwise all of an instance's. */
 export interface Share {

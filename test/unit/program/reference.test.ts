@@ -71,7 +71,7 @@ test('engines and records of several samples are skipped with a reason', async (
 })
 
 test('each command of an axis has its own reference', async () => {
-  const { points } = await plan({ sweep: { command: [['cat'], ['tr', 'k', 'x']] } })
+  const { points } = await plan({ sweep: { command: [['cat'], ['sed', '-f', 'mine.sed']] } }, { 'mine.sed': 's/k/x/' })
   expect(await Promise.all(points.map(async (point) => (await rowsOf(point))[0].values))).toEqual([['k0 1'], ['x0 1']])
 })
 
