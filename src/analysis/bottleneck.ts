@@ -60,7 +60,9 @@ export function bottleneckOf(trials: readonly Trial[], cores: number): Bottlenec
 function diagnose(trial: Trial, cores: number): Bottleneck {
   const { waits, warnings } = trial
   if (!waits) return { kind: 'unclear', evidence: 'The trial has no record of its waits.' }
-  if (warnings.includes('too-short')) return { kind: 'unclear', evidence: 'The trial was too short to tell.' }
+  // A slow store slows the observer's looks, which makes even a long trial read as short.
+  if (warnings.includes('too-short') && !warnings.includes('limited-by-observer'))
+    return { kind: 'unclear', evidence: 'The trial was too short to tell.' }
   const coresOf = (role: Role): number => (1000 * (trial.cpuSeconds[role] ?? 0)) / waits.elapsedMs
   const found = slowestStage(trial, waits)
   const role = roles.find((one) => one === found.kind)

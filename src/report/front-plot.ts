@@ -30,12 +30,12 @@ export function frontPlots(recommendation: Recommendation, analysis: Analysis): 
       label: 'meets the goal',
       members: placed.filter(({ candidate }) => candidate !== best && candidate.state === 'met'),
     },
-    { label: 'does not, with confidence', members: placed.filter(({ candidate }) => candidate.state !== 'met') },
+    { label: 'misses it, or unsure', members: placed.filter(({ candidate }) => candidate.state !== 'met') },
   ].filter(({ members }) => members.length > 0)
   const dotOf = (one: (typeof placed)[number]): Dot => {
     const isNamed = placed.length <= MOST_LABELLED || front.includes(one) || one.candidate === best
     const label = isNamed ? candidateName(one.candidate, recommendation, analysis) : undefined
-    return { ...one, label, hollow: one.candidate.state !== 'met' }
+    return { ...one, label }
   }
   const limit = byLatency ? goal.p99Ms : goal.rate
   const guides: Guide[] = limit === null ? [] : [{ axis: 'y', at: limit, label: 'goal' }]

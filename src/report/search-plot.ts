@@ -32,7 +32,7 @@ function panelOf(result: PointResult, analysis: Analysis): PlotPanel {
     series,
     look: 'dots' as const,
     dots: probes.flatMap((probe) =>
-      probe.latencyMs && isSustained(probe) === held ? { x: rateOf(probe), y: probe.latencyMs.p99, hollow: !held } : [],
+      probe.latencyMs && isSustained(probe) === held ? { x: rateOf(probe), y: probe.latencyMs.p99 } : [],
     ),
   }))
   const axes = { x: { title: 'Offered rate (samples/s)' }, y: { title: 'p99 latency (ms)', logarithmic: true } }

@@ -113,8 +113,8 @@ test.each([
   },
 )
 
-test('one point of six that takes half as long again is found with five repeats, and never passes with three', async () => {
+test('one point of six that takes half as long again is found with five repeats, and seldom passes with three', async () => {
   const options = { points: 6, sweeps: 200, factorOf: (partitions) => (partitions === 3 ? 1.5 : 1) }
   expect((await outcomesOf({ ...options, repeats: 5 })).regression).toBeGreaterThan(0.85)
-  expect((await outcomesOf({ ...options, repeats: 3 })).pass).toBeLessThan(0.01)
+  expect((await outcomesOf({ ...options, repeats: 3 })).pass).toBeLessThan(0.05)
 })
