@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
+import { attachableNames } from '../model/attach.ts'
 import { matchSpelling } from '../model/spelling.ts'
 import { isPlainMap } from './draft.ts'
 
-/** Rewrites the paths in a scenario's `input`, `model` and `workload`, which start from one folder, to start from another. */
+/** Rewrites the paths in a scenario's `input`, `model`, `workload` and `attach`, which start from one folder, to start from another. */
 export function rebasePaths<T extends object>(document: T, from: string, to: string): T {
   const rebased = (key: string, value: unknown): unknown => {
-    if (matchSpelling(key, ['input'])) return isPlainMap(value) ? rebasePaths(value, from, to) : value
+    if (matchSpelling(key, ['input', 'attach', ...attachableNames]))
+      return isPlainMap(value) ? rebasePaths(value, from, to) : value
     if (matchSpelling(key, ['workload'])) return isPlainMap(value) ? rebasePaths(withDirectory(value), from, to) : value
-    const kind = matchSpelling(key, ['recording', 'layout', 'model', 'lines', 'directory'])
+    const kind = matchSpelling(key, ['recording', 'layout', 'model', 'lines', 'directory', 'caFile'])
     if (kind && Array.isArray(value)) return value.map((path) => rebased(key, path))
     if (!kind || typeof value !== 'string' || value === '') return value
     const isShippedLayout = kind === 'layout' && !existsSync(resolve(from, value))
