@@ -1,107 +1,226 @@
 import { Fetcher } from '../kafka/fetcher.ts'
-import { GroupMember } from '../kafka/group-member.ts'
-import type { Endpoint } from '../model/endpoint.ts'
-import { messageOf } from '../model/errors.ts'
-import type { Place } from '../model/sink.ts'
-import { nowMs, unlessAborted } from '../model/time.ts'
-import { loadSink } from '../sinks/sinks.ts'
-import type { Output } from './outputs.ts'
-import { Session, type SessionOptions } from './session.ts'
+import { type Assignment, GroupMember } from '../kafka/group-member.ts'
+import { GIVE_UP_MS } from '../kafka/topic-links.ts'
+import type { AdapterState, AdapterStatistics } from '../model/adapter-status.ts'
+import { messageOf, ProcessDied } from '../model/errors.ts'
+import { nowMs, retry, sleep, unlessAborted, within } from '../model/time.ts'
+import { checkOptions } from './check-options.ts'
+import { noteOf } from './commit-note.ts'
+import { Committer } from './committer.ts'
+import { stallOf } from './diagnosis.ts'
+import { launchOf } from './launch.ts'
+import { Meter } from './meter.ts'
+import { OpenOutputs } from './open-outputs.ts'
+import { type AdapterOptions, type TunedOptions, tuned } from './options.ts'
+import { type AdapterContext, Session } from './session.ts'
+import { openWorkFolder } from './work-folder.ts'
 
-export interface AdapterOptions extends SessionOptions {
-  broker: Endpoint
-  topic: string
-  group: string
-  places: readonly Place[]
-  commitPeriodMs: number
-  fetchBytes: number
-}
+const LONGEST_RESTART_DELAY_MS = 30_000
+const WIND_DOWN_MS = 3000
+const GROUP_POLL_MS = 200
 
-/** Runs a program over a topic as a member of a consumer group, and commits what is stored once in each period. */
+export type AdapterEnding = Extract<AdapterState, 'finished' | 'stopped' | 'failed'>
+
+/** Runs a program over topics as a member of a consumer group, through its crashes and the group's rebalances. */
 export class Adapter implements AsyncDisposable {
-  /** The current assignment's work. */
-  session: Session | undefined
-  /** Why the adapter ended by itself. */
+  state: AdapterState = 'starting'
+  /** Why it failed. */
   failure: unknown
-  private readonly stopping = new AbortController()
+  /** Resolves once nothing of it is left. It never rejects. */
+  readonly done: Promise<AdapterEnding>
+  /** The latest share's work. */
+  session: Session | undefined
+  readonly meter: Meter
+  readonly committer: Committer
+  private readonly options: TunedOptions
   private readonly member: GroupMember
-  private readonly running: Promise<void>
-  private timer: NodeJS.Timeout | undefined
-  private committing: Promise<void> | undefined
-  private commitError: unknown
+  private readonly outputs = new OpenOutputs()
+  private readonly stopping = new AbortController()
+  private isAbrupt = false
+  private restarts = 0
+  /** Crashes since the commit with this count. */
+  private streak = { crashes: 0, commits: 0 }
 
-  constructor(private readonly options: AdapterOptions) {
-    this.member = new GroupMember(options.broker, options.group, options.topic)
-    this.running = this.run().catch((error) => {
-      if (!this.stopping.signal.aborted) this.failure = error
-    })
+  /** Starts at once. Throws `InputError` if the options cannot work. */
+  constructor(options: AdapterOptions) {
+    checkOptions(options)
+    this.options = tuned(options)
+    const { broker, group, member, inputs, program, commitPeriodMs } = this.options
+    this.member = new GroupMember(
+      broker,
+      group,
+      inputs.map(({ topic }) => topic),
+      member,
+    )
+    this.meter = new Meter(program.progress !== 'whole')
+    this.committer = new Committer(commitPeriodMs)
+    this.done = this.run().then(
+      () => this.enter('finished'),
+      (error) => {
+        if (error === this.stopping.signal.reason) return this.enter('stopped')
+        this.failure = error
+        return this.enter('failed', error)
+      },
+    )
+  }
+
+  statistics(): AdapterStatistics {
+    const lag = this.session?.pumps.reduce((sum, pump) => sum + pump.lag, 0) ?? Number.NaN
+    const { state, restarts } = this
+    return {
+      state,
+      ...this.meter.figures(),
+      lag: Number.isNaN(lag) ? null : lag,
+      restarts,
+      stall: this.stall() ?? null,
+    }
   }
 
   stall(): string | undefined {
-    return this.commitError ? `The adapter's last commit failed: ${messageOf(this.commitError)}` : this.session?.stall()
+    const { outputs, member, committer, session, state } = this
+    if (state === 'finished' || state === 'stopped' || state === 'failed') return undefined
+    if (outputs.awaited) return `The adapter is waiting for ${outputs.awaited}.`
+    if (member.obstacle) return `The adapter has yet to join its group: ${messageOf(member.obstacle)}`
+    if (committer.error) return `The adapter's last commit failed: ${messageOf(committer.error)}`
+    return session && state !== 'restarting' ? stallOf(session, this.meter, this.options.maxUncommitted) : undefined
   }
 
-  /** Commits what is settled. If that fails, the next commit covers it. */
-  commit(): Promise<void> {
-    this.committing ??= this.commitSettled().finally(() => {
-      this.committing = undefined
-    })
-    return this.committing
-  }
-
-  /** Puts the next commit at this time, and the later ones whole periods after it. */
-  scheduleCommits(firstAtMs: number): void {
-    const { commitPeriodMs } = this.options
-    clearTimeout(this.timer)
-    this.timer = setTimeout(() => {
-      const missed = Math.max(0, Math.floor((nowMs() - firstAtMs) / commitPeriodMs))
-      this.scheduleCommits(firstAtMs + (missed + 1) * commitPeriodMs)
-      void this.commit()
-    }, firstAtMs - nowMs())
-  }
-
-  async [Symbol.asyncDispose](): Promise<void> {
+  /** Lets the program answer what it has for a moment, commits what is settled, and leaves the group. */
+  async stop(): Promise<void> {
     this.stopping.abort()
-    await this.running
+    await this.done
+  }
+
+  /** Ends with no last commit. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.isAbrupt = true
+    await this.stop()
+  }
+
+  private get passesEndOn(): boolean {
+    return this.options.inputs.every(({ until }) => until === undefined)
+  }
+
+  private enter<State extends AdapterState>(state: State, cause?: unknown): State {
+    if (state === this.state) return state
+    this.state = state
+    const exitCode = cause instanceof ProcessDied ? { exitCode: cause.exitCode } : {}
+    this.options.onEvent?.({ kind: 'state', state, ...(cause ? { reason: messageOf(cause) } : {}), ...exitCode })
+    return state
   }
 
   private async run(): Promise<void> {
-    const { broker, topic, places, fetchBytes, commitPeriodMs } = this.options
+    const { options, meter, committer, outputs } = this
     const { signal } = this.stopping
-    const outputs: Output[] = []
+    const launch = launchOf(options.program, { ...options.env, KAPPABENCH_ADAPTER_ID: options.id })
+    await using folder = openWorkFolder()
+    const context: AdapterContext = {
+      options,
+      launch,
+      meter,
+      folder: folder.path,
+      outputs: outputs.all,
+      presentEnds: new Map(),
+      warn: (message: string) => options.onEvent?.({ kind: 'warning', message }),
+      onGiven: () => this.enter('running'),
+      onLog(piece: Buffer, tail: Buffer): void {
+        meter.log = tail
+        options.onStderr?.(piece)
+      },
+    }
     try {
-      for (const place of places)
-        outputs.push({ name: place.kind, writer: await (await loadSink(place.kind)).writer(place) })
-      this.scheduleCommits(nowMs() + commitPeriodMs)
-      for (;;) {
-        const { offsets, revoked } = await this.member.assignment(signal)
-        await using fetcher = new Fetcher(broker, topic, fetchBytes)
-        await using session = new Session(this.options, offsets, fetcher, outputs)
-        this.session = session
-        await unlessAborted(new Promise(() => {}), AbortSignal.any([signal, revoked, session.ended])).catch(() => {})
-        signal.throwIfAborted()
-        session.ended.throwIfAborted()
+      await outputs.open(options, signal)
+      for (const { topic } of options.inputs.filter(({ until }) => until === 'present')) {
+        await using fetcher = new Fetcher(options.broker, topic)
+        context.presentEnds.set(topic, await fetcher.presentEnds(signal))
       }
+      committer.schedule(nowMs() + options.commitPeriodMs)
+      while (!(await this.serve(await this.member.join(signal), context))) signal.throwIfAborted()
+      if (this.passesEndOn) await unlessAborted(outputs.end(options.group), signal)
     } finally {
-      clearTimeout(this.timer)
-      await Promise.all(
-        [this.member, ...outputs.map(({ writer }) => writer)].map((each) => each[Symbol.asyncDispose]()),
-      )
+      await this.endSession()
+      committer[Symbol.dispose]()
+      await Promise.all([this.member[Symbol.asyncDispose](), outputs[Symbol.asyncDispose]()])
     }
   }
 
-  private async commitSettled(): Promise<void> {
-    const { session } = this
-    if (!session || session.ended.aborted) return
-    const due = [...session.ledgers].filter(([, { settled, committed }]) => settled > committed)
-    if (due.length === 0) return
-    const offsets = new Map(due.map(([partition, { settled }]) => [partition, settled]))
-    try {
-      await this.member.commit(offsets)
-      this.commitError = undefined
-      session.confirm(offsets)
-    } catch (error) {
-      this.commitError = error
+  /** Works through one generation of the group. Gives true once the whole group has committed the end of its input. */
+  private async serve(assignment: Assignment, context: AdapterContext): Promise<boolean> {
+    const { revoked } = assignment
+    const signal = AbortSignal.any([this.stopping.signal, revoked])
+    let { commits } = assignment
+    for (;;) {
+      if (!this.session?.continues(commits)) await this.replaceSession(commits, context)
+      const session = this.session as Session
+      this.committer.target = { session, assignment }
+      try {
+        await unlessAborted(session.done, signal)
+        await this.finish(session, signal)
+        return true
+      } catch (error) {
+        if (error instanceof ProcessDied) await this.pauseAfter(error)
+        else if (!revoked.aborted || error !== revoked.reason) throw error
+      }
+      if (revoked.aborted) {
+        await this.committer.commit()
+        return false
+      }
+      // The last commit may have been stored though its answer was lost, so only Kafka knows where to start.
+      const ask = (): Promise<typeof commits> => assignment.refresh()
+      commits = await retry(ask, {
+        ms: GIVE_UP_MS,
+        failure: 'Kafka did not give the commits',
+        signal: this.stopping.signal,
+      })
     }
+  }
+
+  private async replaceSession(commits: Assignment['commits'], context: AdapterContext): Promise<void> {
+    const isInterrupted =
+      this.state === 'running' && this.session?.lanes.some(({ ledger }) => ledger.end > ledger.committed)
+    if (isInterrupted) context.warn('The group has rebalanced, so records after the last commit are read again.')
+    this.committer.target = undefined
+    await this.session?.[Symbol.asyncDispose]()
+    this.session = new Session(context, commits)
+    if (this.state !== 'running') this.enter('ready')
+  }
+
+  private async endSession(): Promise<void> {
+    const { session, committer } = this
+    if (committer.target && !this.isAbrupt) {
+      await session?.windDown(WIND_DOWN_MS)
+      await within(committer.commit(), { ms: WIND_DOWN_MS, failure: 'The last commit was not made' }).catch(() => {})
+    }
+    committer.target = undefined
+    await session?.[Symbol.asyncDispose]()
+  }
+
+  /** Throws the crash if it is one too many. */
+  private async pauseAfter(crash: ProcessDied): Promise<void> {
+    const { restarts, restartDelayMs } = this.options
+    await this.endSession()
+    const { commits } = this.committer
+    const earlier = commits === this.streak.commits ? this.streak.crashes : 0
+    if (earlier >= restarts) throw crash
+    this.streak = { crashes: earlier + 1, commits }
+    this.restarts++
+    this.enter('restarting', crash)
+    await sleep(Math.min(LONGEST_RESTART_DELAY_MS, restartDelayMs * 2 ** earlier), this.stopping.signal)
+  }
+
+  /** A member that is done stays in the group, to take over from one that dies. */
+  private async finish(session: Session, signal: AbortSignal): Promise<void> {
+    const hasGroupEnded = async (): Promise<boolean> => {
+      await this.committer.commit()
+      if (this.committer.error) throw this.committer.error
+      if (!this.passesEndOn) return true
+      const commits = await this.member.allCommits()
+      return this.options.inputs.every(({ topic, producers = 1 }) =>
+        commits.every((commit) => commit.topic !== topic || noteOf(commit).ended.length >= producers),
+      )
+    }
+    const deadline = { ms: GIVE_UP_MS, failure: 'The end of the input was not committed', signal }
+    while (!(await retry(hasGroupEnded, deadline))) await sleep(GROUP_POLL_MS, signal)
+    if (this.passesEndOn) for (const pump of session.pumps) await pump.reportLateRecords(signal)
   }
 }

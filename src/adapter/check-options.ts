@@ -38,26 +38,29 @@ function faultOfStreams({ program, inputs, outputs }: Checked): string | undefin
 }
 
 function faultOfOutputs({ program, inputs, outputs }: Checked): string | undefined {
-  for (const { via, name, topic, places = [], separator } of outputs) {
+  for (const { via, name, topic, places = [], separator, printsSeq } of outputs) {
     const output = `The output ${name ?? via}`
     if (!topic && places.length === 0) return `${output} has neither a topic nor a store.`
     if (inputs.some((input) => input.topic === topic)) return `${output} writes to ${topic}, which is also an input.`
     if (new Set(places.map(({ table }) => JSON.stringify(table))).size > 1)
       return `${output} has stores whose columns differ.`
     if (separator === '') return `${output} has an empty separator.`
-    if (program.progress === 'marked' && separator !== undefined)
-      return `${output} has a separator, but a marked program's rows always have tabs.`
-    if (program.progress !== 'marked' && separator === undefined && (places[0]?.table.length ?? 0) > 1)
+    if (printsSeq && program.progress !== 'marked') return `${output} has printsSeq, which only "marked" can use.`
+    if (printsSeq && separator !== undefined) return `${output} has a separator, but rows with a seq always have tabs.`
+    if (program.progress === 'marked' && !printsSeq && places.length > 0 && outputs.length > 1)
+      return `${output} needs printsSeq: another output's marks could start a replay between two of its own.`
+    if (!printsSeq && separator === undefined && (places[0]?.table.length ?? 0) > 1)
       return `${output} has several columns, so it needs a separator.`
   }
   const place = repeated(outputs.flatMap(({ places = [] }) => places.map(({ kind, name }) => `${name} in ${kind}`)))
   return place && `Two outputs write to ${place}, where their rows would get the same numbers.`
 }
 
-function faultOfProgress({ program: { progress }, inputs, outputs }: Checked): string | undefined {
+function faultOfProgress({ program: { progress, sockets }, inputs, outputs }: Checked): string | undefined {
   if (progress !== 'whole' && inputs.length > 1)
     return `With several inputs, "${progress}" cannot tell which of them an output settles. Use "whole".`
-  if (progress === 'whole' || progress === 'chunk') return undefined
+  if (progress === 'whole' || progress === 'chunk')
+    return sockets ? `"${progress}" must see that all input was read, which sockets do not show.` : undefined
   if (outputs.length === 0) return `"${progress}" settles input by output, so it needs an output.`
   if ([...inputs, ...outputs].some(({ via }) => via === 'file'))
     return `An ordinary file is complete only when its writer ends, so "${progress}" cannot use one. Use "chunk" or "whole", or a pipe.`

@@ -28,11 +28,11 @@ export class Ledger {
     return this.ranges.at(-1)?.to ?? this.committed
   }
 
-  read(offset: number): void {
+  read(offset: number, count = 1): void {
     const last = this.ranges[this.ranges.length - 1]
-    if (last?.to === offset) last.to++
-    else this.ranges.push({ from: offset, to: offset + 1 })
-    this.uncommitted++
+    if (last?.to === offset) last.to += count
+    else this.ranges.push({ from: offset, to: offset + count })
+    this.uncommitted += count
   }
 
   settleThrough(offset: number): void {

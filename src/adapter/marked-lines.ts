@@ -1,58 +1,17 @@
-import type { RecordCursor } from '../kafka/record-cursor.ts'
-import { ByteCopier } from '../model/byte-copier.ts'
-import type { Row, Table } from '../model/row.ts'
-import { parseRowLine } from '../model/row-line.ts'
-
 const TAB = 9
-const NEWLINE = 10
 const ZERO = 48
 const COLON = 58
-const CHUNK_BYTES = 256 * 1024
-const LONGEST_MARK_BYTES = 32
+const MINUS = 45
 
-/** Writes records as a marked program reads them: `PARTITION:OFFSET`, a tab, the value and a newline. */
-export class MarkedInput {
-  private chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES)
-  private readonly copier = new ByteCopier()
-  private start = 0
-  private at = 0
-  private searched: Buffer | undefined
-  private nextNewlineAt = -1
+export const LONGEST_MARK_BYTES = 32
 
-  constructor(private readonly write: (bytes: Buffer) => void) {}
-
-  add(partition: number, { buffer, offset, valueStart, valueEnd }: RecordCursor): void {
-    // One search usually clears a whole batch.
-    if (buffer !== this.searched || this.nextNewlineAt < valueStart) {
-      this.searched = buffer
-      const found = buffer.indexOf(NEWLINE, valueStart)
-      this.nextNewlineAt = found < 0 ? buffer.length : found
-    }
-    if (this.nextNewlineAt < valueEnd) {
-      throw new Error(
-        `The record at offset ${offset} of partition ${partition} holds a newline, so it would become two.`,
-      )
-    }
-    const needed = LONGEST_MARK_BYTES + valueEnd - valueStart
-    if (this.at + needed > this.chunk.length) {
-      this.flush()
-      this.chunk = Buffer.allocUnsafeSlow(Math.max(CHUNK_BYTES, needed))
-      this.start = this.at = 0
-    }
-    const { chunk } = this
-    let at = writeDecimal(chunk, this.at, partition)
-    chunk[at++] = COLON
-    at = writeDecimal(chunk, at, offset)
-    chunk[at++] = TAB
-    at = this.copier.copy(buffer, valueStart, valueEnd, chunk, at)
-    chunk[at] = NEWLINE
-    this.at = at + 1
-  }
-
-  flush(): void {
-    if (this.at > this.start) this.write(this.chunk.subarray(this.start, this.at))
-    this.start = this.at
-  }
+/** Writes `PARTITION:OFFSET` and a tab, and gives the position after them. */
+export function writeMark(buffer: Buffer, start: number, partition: number, offset: number): number {
+  let at = writeDecimal(buffer, start, partition)
+  buffer[at++] = COLON
+  at = writeDecimal(buffer, at, offset)
+  buffer[at] = TAB
+  return at + 1
 }
 
 function writeDecimal(buffer: Buffer, start: number, value: number): number {
@@ -67,18 +26,37 @@ function writeDecimal(buffer: Buffer, start: number, value: number): number {
   return end
 }
 
-/** A line of a marked program's output. */
-export interface Mark {
-  partition: number
+/** Reads the mark that starts each record of a marked program's output, with no object per record. */
+export class MarkReader {
+  partition = 0
   /** The last offset that the program has no more need of. */
-  offset: number
-  row: Row | undefined
-}
+  offset = 0
+  private at = 0
 
-export function parseMark(line: string, table: Table): Mark {
-  const match = /^(\d+):(-1|\d+)(\t|$)/.exec(line)
-  if (!match) throw new Error('it does not start with a mark such as 0:41')
-  const partition = Number(match[1])
-  const row = match[3] ? parseRowLine(line.slice(match[0].length), partition, table) : undefined
-  return { partition, offset: Number(match[2]), row }
+  /** Gives where the bytes after the mark and its tab start, or -1 if the mark stands alone. */
+  read(buffer: Buffer, start: number, end: number): number {
+    this.at = start
+    this.partition = this.readDecimal(buffer, end)
+    const hasColon = this.at < end && buffer[this.at++] === COLON
+    const isNegative = this.at < end && buffer[this.at] === MINUS
+    if (isNegative) this.at++
+    const size = this.readDecimal(buffer, end)
+    this.offset = isNegative ? -size : size
+    const isNumeric = this.partition >= 0 && (isNegative ? size === 1 : size >= 0)
+    if (!hasColon || !isNumeric || (this.at < end && buffer[this.at] !== TAB))
+      throw new Error('it does not start with a mark such as 0:41')
+    return this.at < end ? this.at + 1 : -1
+  }
+
+  /** Gives -1 if there is no digit. */
+  private readDecimal(buffer: Buffer, end: number): number {
+    const start = this.at
+    let value = 0
+    for (; this.at < end; this.at++) {
+      const digit = (buffer[this.at] as number) - ZERO
+      if (digit < 0 || digit > 9) break
+      value = value * 10 + digit
+    }
+    return this.at > start ? value : -1
+  }
 }

@@ -16,6 +16,11 @@ export interface AdapterInput extends Stream {
   topic: string
   /** A partition ends once this many differently named producers have ended it. 1 by default. */
   producers?: number | undefined
+  /**
+   * With `present`, it ends where the topic ended when the adapter started, whatever end records it holds. The adapter
+   * then writes no end record either, so that a later run can go on from there.
+   */
+  until?: 'present' | undefined
 }
 
 export interface AdapterOutput extends Stream {
@@ -24,8 +29,10 @@ export interface AdapterOutput extends Stream {
   topic?: string | undefined
   /** Each takes every record as a row. They share one table. */
   places?: readonly Place[] | undefined
-  /** Between the columns of unmarked output. See `valuesOfLine`. */
+  /** Between a row's columns. See `valuesOfLine`. */
   separator?: string | undefined
+  /** For `marked`: the program numbers its rows itself, and prints them as `formatRowLine` does. */
+  printsSeq?: boolean | undefined
 }
 
 export interface Tuning {
@@ -72,7 +79,14 @@ export interface AdapterOptions extends Partial<Tuning> {
   mayRenumber?: boolean | undefined
   /** The adapter itself answers offset 0 of each partition, with a row of these values and seq 0. */
   canary?: readonly Value[] | undefined
+  /** Takes the program's stderr as it comes. */
+  onStderr?: ((piece: Buffer) => void) | undefined
   onEvent?: ((event: AdapterEvent) => void) | undefined
 }
 
 export type TunedOptions = AdapterOptions & Tuning
+
+export function tuned(options: AdapterOptions): TunedOptions {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined)
+  return { ...defaultTuning, ...(Object.fromEntries(given) as unknown as AdapterOptions) }
+}

@@ -1,171 +1,161 @@
 import { setMaxListeners } from 'node:events'
-import type { Fetched, Fetcher } from '../kafka/fetcher.ts'
-import type { RecordCursor } from '../kafka/record-cursor.ts'
-import { messageOf } from '../model/errors.ts'
-import type { Program } from '../model/program.ts'
-import type { Table } from '../model/row.ts'
+import type { Commit } from '../kafka/group-member.ts'
+import { InputError } from '../model/errors.ts'
+import { groupBy } from '../model/group-by.ts'
+import { CANARY_SEQ } from '../model/row.ts'
+import { nowMs, sleep, unlessAborted } from '../model/time.ts'
 import { Wakeup } from '../model/wakeup.ts'
-import { Ledger } from './ledger.ts'
-import { type Mark, parseMark } from './marked-lines.ts'
-import { type Output, Outputs } from './outputs.ts'
-import { ProgramInstance } from './program-instance.ts'
+import { allStored, Destination } from './destination.ts'
+import { CHUNK_BYTES, Instance } from './instance.ts'
+import { Lane } from './lane.ts'
+import type { Meter } from './meter.ts'
+import type { OpenOutput } from './open-outputs.ts'
+import type { TunedOptions } from './options.ts'
+import type { RunContext } from './program-run.ts'
+import { Pump } from './pump.ts'
 
-const FETCH_WAIT_MS = 100
-// While a partition is left out of a fetch, a long wait on the others would delay it once it may read again.
-const PARTIAL_FETCH_WAIT_MS = 10
-
-export interface SessionOptions {
-  program: Program
-  env: Readonly<Record<string, string>>
-  table: Table
-  instances: number
-  maxUncommitted: number
+/** What outlasts a session. */
+export interface AdapterContext extends Omit<RunContext, 'onFailure'> {
+  options: TunedOptions
+  outputs: readonly OpenOutput[]
+  meter: Meter
+  /** By topic and partition, for the inputs that are read until the present. */
+  presentEnds: Map<string, readonly number[]>
+  warn(message: string): void
+  onGiven(): void
 }
 
-interface Lane {
-  partition: number
-  ledger: Ledger
-  instance: ProgramInstance
-  fetchOffset: number
-  /** Fetched, and not yet given to the program. */
-  waiting: RecordCursor[]
+/** What a session's stages share. */
+export interface SessionContext extends AdapterContext, RunContext {
+  options: TunedOptions
+  destinations: readonly Destination[]
+  /** Woken when records come, go or are committed. */
+  changes: Wakeup
+  /** Aborts when the session fails or is disposed. */
+  signal: AbortSignal
 }
 
 /**
- * Moves records from Kafka through the program to the outputs, for one assignment of partitions. A program's state
- * belongs to the partitions that it has read, so each assignment gets fresh programs and fresh ledgers.
+ * Joins the stages for one share of the partitions: pumps fill lanes, instances run the program over them, and
+ * destinations store its output. A program's state belongs to what it has read, so each session starts fresh ones.
  */
 export class Session implements AsyncDisposable {
-  readonly ledgers: ReadonlyMap<number, Ledger>
-  /** Aborts with the cause when the session fails, and when it is disposed. */
-  readonly ended: AbortSignal
-  private readonly ending = new AbortController()
-  private readonly lanes: Lane[]
-  private readonly instances: ProgramInstance[]
-  private readonly outputs: Outputs
+  readonly lanes: readonly Lane[]
+  readonly pumps: readonly Pump[]
+  readonly instances: readonly Instance[]
+  readonly destinations: readonly Destination[]
+  /** Resolves once every lane has ended and is settled. Rejects with the first failure. */
+  readonly done: Promise<void>
+  doneAtMs: number | undefined
+  private readonly failing = new AbortController()
+  // Output that was read before a crash is still worth storing.
+  private readonly closing = new AbortController()
   private readonly changes = new Wakeup()
-  private isHeld = false
-  private isFetching = false
 
   constructor(
-    private readonly options: SessionOptions,
-    offsets: ReadonlyMap<number, number>,
-    private readonly fetcher: Fetcher,
-    outputs: readonly Output[],
+    private readonly adapter: AdapterContext,
+    commits: readonly Commit[],
   ) {
-    this.ended = this.ending.signal
-    setMaxListeners(0, this.ended)
-    const onFailure = (error: unknown): void => this.ending.abort(error)
-    const settle = (partition: number, offset: number): void => this.ledgers.get(partition)?.settleThrough(offset)
-    this.outputs = new Outputs(outputs, settle, onFailure, this.ended)
-    const onLines = (lines: string[]): Promise<void> => this.outputs.add(lines.map((line) => this.checkedMark(line)))
-    this.instances = Array.from(
-      { length: Math.min(options.instances, offsets.size) },
-      () => new ProgramInstance(options.program, options.env, { onLines, onFailure }),
+    const { options } = adapter
+    const { signal } = this.failing
+    setMaxListeners(0, signal, this.closing.signal)
+    const onFailure = (error: unknown): void => this.failing.abort(error)
+    this.destinations = adapter.outputs.map((output) => new Destination(output, onFailure, this.closing.signal))
+    const context = { ...adapter, destinations: this.destinations, changes: this.changes, signal, onFailure }
+    const lanesOf = options.inputs.map(({ topic, producers = 1 }) =>
+      commits.filter((commit) => commit.topic === topic).map((commit) => this.laneOf(commit, producers)),
     )
-    this.lanes = [...offsets].map(([partition, start], index) => ({
-      partition,
-      ledger: new Ledger(start, options.maxUncommitted),
-      instance: this.instances[index % this.instances.length] as ProgramInstance,
-      fetchOffset: start,
-      waiting: [],
-    }))
-    this.ledgers = new Map(this.lanes.map(({ partition, ledger }) => [partition, ledger]))
-    this.pump().catch(onFailure)
+    this.lanes = lanesOf.flat().toSorted((a, b) => a.partition - b.partition)
+    const shares = this.shareOut()
+    const aheadBytes = options.program.progress === 'chunk' ? CHUNK_BYTES : Math.max(options.fetchBytes, 2 ** 20)
+    this.pumps = options.inputs.map(({ topic }, index) => new Pump(topic, lanesOf[index] ?? [], aheadBytes, context))
+    this.instances = shares.map((lanes) => new Instance(lanes, context))
+    const working = Promise.all(this.instances.map(({ done }) => done))
+    this.done = unlessAborted(working, signal).then(() => {
+      this.doneAtMs = nowMs()
+    })
+    this.done.catch(onFailure)
+  }
+
+  /** Whether a new generation's share is this one, with no commit that this session has yet to reach. */
+  continues(commits: readonly Commit[]): boolean {
+    const isOwn = (commit: Commit): boolean => {
+      const ledger = this.laneAt(commit)?.ledger
+      return ledger !== undefined && commit.offset >= ledger.committed && commit.offset <= ledger.settled
+    }
+    return !this.closing.signal.aborted && commits.length === this.lanes.length && commits.every(isOwn)
   }
 
   /** Kafka has confirmed these commits, which frees their share of the limit. */
-  confirm(offsets: ReadonlyMap<number, number>): void {
-    for (const [partition, offset] of offsets) this.ledgers.get(partition)?.confirm(offset)
-    try {
-      this.feedPrograms()
-    } catch (error) {
-      this.ending.abort(error)
-    }
+  confirm(commits: readonly Commit[]): void {
+    for (const commit of commits) this.laneAt(commit)?.ledger.confirm(commit.offset)
     this.changes.wake()
   }
 
   /** Resolves once no fetch is under way. */
   async hold(): Promise<void> {
-    this.isHeld = true
-    await this.changes.until(() => !this.isFetching, this.ended)
+    for (const pump of this.pumps) pump.isHeld = true
+    await this.changes.until(() => !this.pumps.some(({ isFetching }) => isFetching), this.failing.signal)
   }
 
   release(): void {
-    this.isHeld = false
+    for (const pump of this.pumps) pump.isHeld = false
     this.changes.wake()
   }
 
-  /** What the session is waiting for, if anything. */
-  stall(): string | undefined {
-    const { behind } = this.outputs
-    if (behind.length > 0) return `The adapter is waiting for ${behind.join(' and ')} to acknowledge a write.`
-    const stuck = this.lanes.find(({ ledger }) => ledger.room === 0 && ledger.settled === ledger.committed)
-    if (!stuck) return undefined
-    return (
-      `Partition ${stuck.partition} has reached its limit of ${this.options.maxUncommitted} uncommitted records, and the ` +
-      'program has given no output for them. It may be buffering its output, or need more records at once.'
-    )
+  /** Gives the programs nothing more, and waits up to `ms` for what they have in hand to be settled. */
+  async windDown(ms: number): Promise<void> {
+    for (const instance of this.instances) instance.isPaused = true
+    const mayAnswer = (): boolean => !this.failing.signal.aborted && this.adapter.options.program.progress !== 'whole'
+    const isUnsettled = (): boolean =>
+      this.destinations.some(({ waitingSinceMs }) => waitingSinceMs !== undefined) ||
+      (mayAnswer() && this.lanes.some(({ ledger }) => ledger.settled < ledger.end))
+    for (const endMs = nowMs() + ms; isUnsettled() && nowMs() < endMs; ) await sleep(5)
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.ending.abort()
-    await Promise.all(this.instances.map((instance) => instance[Symbol.asyncDispose]()))
+    this.failing.abort()
+    this.closing.abort()
+    await Promise.allSettled([
+      ...this.instances.map(({ done }) => done),
+      ...this.pumps.map((pump) => pump[Symbol.asyncDispose]()),
+    ])
   }
 
-  /** The next fetch is under way while the programs work on the last one. */
-  private async pump(): Promise<void> {
-    let fetching = this.fetch()
-    for (;;) {
-      for (const { partition, records } of await fetching) {
-        const lane = this.lanes.find((candidate) => candidate.partition === partition) as Lane
-        lane.waiting.push(records)
-        lane.fetchOffset = records.endOffset
-      }
-      fetching = this.fetch()
-      fetching.catch((error) => this.ending.abort(error))
-      // The request leaves on a later tick, and feeding would otherwise hold it back.
-      await new Promise(setImmediate)
-      this.feedPrograms()
-      for (const instance of this.instances) await instance.drained(this.ended)
+  private laneAt({ topic, partition }: Commit): Lane | undefined {
+    return this.lanes.find((lane) => lane.topic === topic && lane.partition === partition)
+  }
+
+  private laneOf(commit: Commit, producers: number): Lane {
+    const { outputs, program, maxUncommitted, canary } = this.adapter.options
+    const ends = this.adapter.presentEnds.get(commit.topic)
+    const answerCanary = (lane: Lane): void => {
+      const row = { partition: lane.partition, seq: CANARY_SEQ, values: canary ?? [] }
+      for (const destination of this.destinations) destination.addRow(row)
+      void allStored(this.destinations).then(() => lane.settle(lane.start.offset, lane.start.seqs))
     }
+    return new Lane(commit, {
+      outputs: outputs.length,
+      producers,
+      stopAt: ends && (ends[commit.partition] ?? 0),
+      maxUncommitted: program.progress === 'whole' ? Number.POSITIVE_INFINITY : maxUncommitted,
+      onCanary: canary && answerCanary,
+    })
   }
 
-  private async fetch(): Promise<Fetched[]> {
-    const mayFetch = ({ waiting, ledger, fetchOffset }: Lane): boolean =>
-      waiting.length === 0 || fetchOffset - ledger.end <= ledger.room
-    await this.changes.until(() => !this.isHeld && this.lanes.some(mayFetch), this.ended)
-    const offsets = new Map(this.lanes.filter(mayFetch).map(({ partition, fetchOffset }) => [partition, fetchOffset]))
-    this.isFetching = true
-    const waitMs = offsets.size < this.lanes.length ? PARTIAL_FETCH_WAIT_MS : FETCH_WAIT_MS
-    const fetched = await this.fetcher.fetch(offsets, waitMs, this.ended)
-    this.isFetching = false
-    this.changes.wake()
-    return fetched
-  }
-
-  private feedPrograms(): void {
-    for (const { partition, ledger, instance, waiting } of this.lanes) {
-      for (let records = waiting[0]; records && ledger.room > 0; records = waiting[0]) {
-        if (records.next()) {
-          instance.input.add(partition, records)
-          ledger.read(records.offset)
-        } else waiting.shift()
-      }
+  /** Partitions go to instances in turn, and the same partition of every input to the same one. */
+  private shareOut(): Lane[][] {
+    const { instances, program, outputs, mayRenumber } = this.adapter.options
+    const partitions = [...new Set(this.lanes.map(({ partition }) => partition))]
+    const open = this.lanes.filter(({ hasEnded }) => !hasEnded)
+    const shares = [...groupBy(open, ({ partition }) => partitions.indexOf(partition) % instances).values()]
+    const numbersRows = program.progress === 'whole' && outputs.some(({ places = [] }) => places.length > 0)
+    if (numbersRows && !mayRenumber && shares.some((lanes) => lanes.length > 1)) {
+      throw new InputError(
+        'One copy of a "whole" program would read several partitions, in an order that a replay need not repeat, so ' +
+          "a store's rows could be renumbered. Give each partition an instance, write to a topic, or set mayRenumber.",
+      )
     }
-    for (const { input } of this.instances) input.flush()
-    this.changes.wake()
-  }
-
-  private checkedMark(line: string): Mark {
-    try {
-      const mark = parseMark(line, this.options.table)
-      // Committing it would lose records that the program has not seen.
-      if (mark.offset >= (this.ledgers.get(mark.partition)?.end ?? -1))
-        throw new Error('it marks a record that it was not given')
-      return mark
-    } catch (error) {
-      throw new Error(`The program printed ${JSON.stringify(line.slice(0, 200))}, but ${messageOf(error)}.`)
-    }
+    return shares
   }
 }

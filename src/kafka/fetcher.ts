@@ -1,5 +1,6 @@
-import { type Connection, createAPI, fetchV12, type Reader } from '@platformatic/kafka'
+import { type Connection, createAPI, fetchV12, listOffsetsV5, type Reader } from '@platformatic/kafka'
 import type { Endpoint } from '../model/endpoint.ts'
+import { InputError } from '../model/errors.ts'
 import { retry } from '../model/time.ts'
 import { BrokerRefusal } from './protocol-error.ts'
 import { type AbortedTransaction, RecordCursor } from './record-cursor.ts'
@@ -9,15 +10,22 @@ export const DEFAULT_FETCH_BYTES = 2 ** 20
 const RESPONSE_BYTES = 8 * 2 ** 20
 const READ_COMMITTED = 1
 const NO_SESSION_EPOCH = -1
+const OFFSET_OUT_OF_RANGE = 1
+const EARLIEST = -2n
+const LATEST = -1n
+// A fetch ends when its slowest leader answers, and an idle one would hold back the others' records.
+const SHARED_WAIT_MS = 10
 
 export interface Fetched {
   partition: number
+  /** It starts after the offset that was asked for if retention has deleted that. */
   records: RecordCursor
 }
 
 interface PartitionData {
   partition: number
   errorCode: number
+  stableEnd: number
   aborted: AbortedTransaction[]
   batches: Buffer
 }
@@ -29,9 +37,10 @@ function parseResponse(_id: number, _key: number, _version: number, reader: Read
   const readPartition = (): PartitionData => ({
     partition: reader.readInt32(),
     errorCode: reader.readInt16(),
-    // The three watermarks come before the aborted transactions, and the preferred replica before the batches.
+    // The high watermark, the log's start and the preferred replica are passed over.
+    stableEnd: Number(reader.skip(8).readInt64()),
     aborted: reader
-      .skip(24)
+      .skip(8)
       .readArray(() => ({ producerId: reader.readInt64(), firstOffset: Number(reader.readInt64()) })),
     batches: reader.skip(4).readBytes(),
   })
@@ -51,6 +60,8 @@ const api = createAPI<Parameters<typeof fetchV12.createRequest>, PartitionData[]
 
 /** Reads one topic's committed records from given offsets, through broker restarts and leader changes. */
 export class Fetcher implements AsyncDisposable {
+  /** By partition, the offset after the last record, when Kafka last told. */
+  readonly ends = new Map<number, number>()
   private readonly links: TopicLinks
   private isStale = true
   private turn = 0
@@ -69,7 +80,8 @@ export class Fetcher implements AsyncDisposable {
       if (this.isStale) await this.links.refresh()
       this.isStale = true
       const leaders = new Set([...offsets.keys()].map((partition) => this.links.leaders[partition]))
-      const fetched = await Promise.all([...leaders].map((leader) => this.fetchFrom(leader, offsets, waitMs)))
+      const eachMs = leaders.size > 1 ? Math.min(waitMs, SHARED_WAIT_MS) : waitMs
+      const fetched = await Promise.all([...leaders].map((leader) => this.fetchFrom(leader, offsets, eachMs)))
       this.isStale = false
       return fetched.flat()
     }
@@ -78,8 +90,22 @@ export class Fetcher implements AsyncDisposable {
       pauseMs: RETRY_PAUSE_MS,
       failure: `Kafka answered no fetch of ${this.topic}`,
       signal,
-      isFinal: (error) => error instanceof BrokerRefusal && !error.isRetriable,
+      isFinal: (error) => error instanceof InputError || (error instanceof BrokerRefusal && !error.isRetriable),
     })
+  }
+
+  /** By partition, the offset after the last record. It waits for a topic that does not exist yet. */
+  presentEnds(signal: AbortSignal): Promise<number[]> {
+    const attempt = async (): Promise<number[]> => {
+      await this.links.refresh()
+      return Promise.all(this.links.leaders.map((_, partition) => this.offsetAt(partition, LATEST)))
+    }
+    return retry(attempt, { ms: GIVE_UP_MS, failure: `The topic ${this.topic} was not found`, signal })
+  }
+
+  /** One attempt to bring `ends` up to date for a partition that is not being fetched. */
+  async refreshEnd(partition: number): Promise<void> {
+    this.ends.set(partition, await this.offsetAt(partition, LATEST))
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -108,10 +134,39 @@ export class Fetcher implements AsyncDisposable {
     const response = await this.links.ask(leader, (connection) =>
       api.async(connection, waitMs, 1, maxBytes, READ_COMMITTED, 0, NO_SESSION_EPOCH, topics, [], ''),
     )
-    return response.flatMap(({ partition, errorCode, aborted, batches }) => {
+    const fetched: Fetched[] = []
+    for (const { partition, errorCode, stableEnd, aborted, batches } of response) {
+      const offset = offsets.get(partition) ?? 0
+      if (errorCode === OFFSET_OUT_OF_RANGE) {
+        fetched.push({ partition, records: await this.skipDeleted(partition, offset) })
+        continue
+      }
       if (errorCode !== 0) throw new BrokerRefusal(errorCode, this.topic, partition)
-      const records = new RecordCursor(batches, offsets.get(partition) ?? 0, aborted)
-      return records.endOffset > records.startOffset ? [{ partition, records }] : []
-    })
+      this.ends.set(partition, stableEnd)
+      const records = new RecordCursor(batches, offset, aborted)
+      if (records.endOffset > offset) fetched.push({ partition, records })
+    }
+    return fetched
+  }
+
+  private async skipDeleted(partition: number, offset: number): Promise<RecordCursor> {
+    const start = await this.offsetAt(partition, EARLIEST)
+    if (start > offset) return new RecordCursor(Buffer.alloc(0), start)
+    throw new InputError(
+      `Partition ${partition} of ${this.topic} ends before offset ${offset}, where reading was to go on. ` +
+        'Kafka has lost records, or the topic was made again. Use a new group, or reset its offsets.',
+    )
+  }
+
+  private async offsetAt(partition: number, timestamp: bigint): Promise<number> {
+    const leader = this.links.leaders[partition]
+    if (!leader) throw new Error(`${this.topic}, partition ${partition}, has no leader`)
+    const wanted = [
+      { name: this.topic, partitions: [{ partitionIndex: partition, currentLeaderEpoch: -1, timestamp }] },
+    ]
+    const { topics } = await this.links.ask(leader, (connection) =>
+      listOffsetsV5.api.async(connection, -1, READ_COMMITTED, wanted),
+    )
+    return Number(topics[0]?.partitions[0]?.offset)
   }
 }

@@ -1,6 +1,7 @@
-import { crc32c } from '@node-rs/crc32'
+import { isEndOfInput } from '../model/end-of-input.ts'
 import * as layout from './batch-layout.ts'
 import { decompress } from './compression.ts'
+import { crc32c } from './crc32c.ts'
 
 export interface AbortedTransaction {
   producerId: bigint
@@ -22,13 +23,17 @@ export class RecordCursor {
   /** Where the next fetch starts. */
   readonly endOffset: number
 
-  private readonly wholeBytes: number
+  /** Of its whole batches, as they were fetched. */
+  readonly wholeBytes: number
+
   private readonly aborting = new Set<bigint>()
   private readonly toAbort: AbortedTransaction[]
   private nextBatchAt = 0
   private baseOffset = 0
   private recordsLeft = 0
   private at = 0
+  private keyStart = 0
+  private keyLength = 0
 
   constructor(
     private readonly batches: Buffer,
@@ -58,22 +63,24 @@ export class RecordCursor {
     return true
   }
 
-  /** Gives where the record's key starts. */
-  private readRecord(): number {
+  get isEndOfInput(): boolean {
+    return isEndOfInput(this.buffer, this.keyStart, this.keyLength)
+  }
+
+  private readRecord(): void {
     const length = this.readVarint()
     const end = this.at + length
     this.at++
     this.readVarint()
     this.offset = this.baseOffset + this.readVarint()
-    const keyLength = this.readVarint()
-    const keyStart = this.at
-    this.at += Math.max(0, keyLength)
+    this.keyLength = this.readVarint()
+    this.keyStart = this.at
+    this.at += Math.max(0, this.keyLength)
     const valueLength = this.readVarint()
     this.valueStart = this.at
     this.valueEnd = this.at + Math.max(0, valueLength)
     this.at = end
     this.recordsLeft--
-    return keyStart
   }
 
   /** Exact up to 32 bits. A longer one, which only a timestamp can be, is passed over rightly. */
@@ -116,8 +123,9 @@ export class RecordCursor {
     const producerId = batch.readBigInt64BE(layout.PRODUCER_ID_AT)
     if (attributes & layout.CONTROL_BIT) {
       // A marker's key is a version and then its type.
-      if (this.recordsLeft > 0 && this.buffer.readInt16BE(this.readRecord() + 2) === ABORT_MARKER) {
-        this.aborting.delete(producerId)
+      if (this.recordsLeft > 0) {
+        this.readRecord()
+        if (this.buffer.readInt16BE(this.keyStart + 2) === ABORT_MARKER) this.aborting.delete(producerId)
       }
       this.recordsLeft = 0
     } else if (this.aborting.has(producerId)) this.recordsLeft = 0

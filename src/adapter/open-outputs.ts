@@ -1,0 +1,67 @@
+import { DEFAULT_BATCH_BYTES, Producer } from '../kafka/producer.ts'
+import { encodeRecords } from '../kafka/record-encoder.ts'
+import { GIVE_UP_MS, TopicLinks } from '../kafka/topic-links.ts'
+import { endOfInput } from '../model/end-of-input.ts'
+import type { Endpoint } from '../model/endpoint.ts'
+import { InputError } from '../model/errors.ts'
+import type { Writer } from '../model/sink.ts'
+import { retry } from '../model/time.ts'
+import type { AdapterOptions, AdapterOutput } from './options.ts'
+
+export interface OpenTopic {
+  name: string
+  partitions: number
+  producer: Producer
+}
+
+export interface OpenOutput {
+  output: AdapterOutput
+  topic: OpenTopic | undefined
+  writers: { name: string; writer: Writer }[]
+}
+
+/** The connections to every output's topic and stores. They outlast restarts and rebalances. */
+export class OpenOutputs implements AsyncDisposable {
+  readonly all: OpenOutput[] = []
+  /** What is being opened, if anything. */
+  awaited: string | undefined
+
+  async open({ broker, outputs, openWriter }: AdapterOptions, signal: AbortSignal): Promise<void> {
+    for (const output of outputs) {
+      const open: OpenOutput = { output, topic: undefined, writers: [] }
+      this.all.push(open)
+      this.awaited = `the topic ${output.topic}`
+      if (output.topic) open.topic = await openTopic(broker, output.topic, signal)
+      for (const place of output.places ?? []) {
+        if (!openWriter) throw new InputError(`This adapter has no client for ${place.kind}.`)
+        this.awaited = place.kind
+        open.writers.push({ name: place.kind, writer: await openWriter(place) })
+      }
+    }
+    this.awaited = undefined
+  }
+
+  /** Writes the end record to every partition of every topic. */
+  async end(producerName: string): Promise<void> {
+    const { key, value } = endOfInput(producerName)
+    for (const { producer, partitions } of this.all.flatMap(({ topic }) => topic ?? [])) {
+      for (let partition = 0; partition < partitions; partition++)
+        producer.append(partition, encodeRecords([value], key))
+      await producer.deliver()
+    }
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    const clients = this.all.flatMap(({ topic, writers }) => [topic?.producer, ...writers.map(({ writer }) => writer)])
+    await Promise.allSettled(clients.map((client) => client?.[Symbol.asyncDispose]()))
+  }
+}
+
+/** Waits for a topic that does not exist yet. */
+async function openTopic(broker: Endpoint, topic: string, signal: AbortSignal): Promise<OpenTopic> {
+  await using links = new TopicLinks(broker, topic)
+  const isFinal = (error: unknown): boolean => error instanceof InputError
+  await retry(() => links.refresh(), { ms: GIVE_UP_MS, failure: `The topic ${topic} was not found`, signal, isFinal })
+  const options = { broker, topic, acks: 'all', compression: 'none', batchBytes: DEFAULT_BATCH_BYTES } as const
+  return { name: topic, partitions: links.leaders.length, producer: await Producer.open(options, signal) }
+}

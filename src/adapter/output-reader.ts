@@ -1,0 +1,75 @@
+import { messageOf } from '../model/errors.ts'
+import { nowMs } from '../model/time.ts'
+import type { Account, Emit } from './accounts.ts'
+import type { Destination } from './destination.ts'
+import { FrameSplitter } from './frame-splitter.ts'
+import type { ProgramRun } from './program-run.ts'
+import type { SessionContext } from './session.ts'
+
+/** Takes one output of one run to its destination, and settles what its account says is answered. */
+export class OutputReader {
+  readonly account: Account
+  private readonly destination: Destination
+  private readonly splitter: FrameSplitter
+  private records = 0
+  private bytes = 0
+
+  constructor(
+    private readonly output: number,
+    accountOf: (emit: Emit) => Account,
+    private readonly context: Pick<SessionContext, 'options' | 'destinations' | 'meter'>,
+  ) {
+    const { outputs, program, maxRecordBytes } = context.options
+    const destination = context.destinations[output] as Destination
+    this.destination = destination
+    this.account = accountOf(({ partition, nextSeqs }, buffer, start, end) => {
+      const seq = nextSeqs[output] as number
+      destination.add(partition, seq, buffer, start, end)
+      nextSeqs[output] = seq + 1
+      this.records++
+      this.bytes += end - start
+    })
+    const framing = outputs[output]?.framing ?? program.framing ?? 'lines'
+    this.splitter = new FrameSplitter(framing, maxRecordBytes, (buffer, start, end) => this.take(buffer, start, end))
+  }
+
+  /** Resolves once the program has exited well, and all its output is on its way. */
+  async read({ outputs, exited }: ProgramRun): Promise<void> {
+    for await (const piece of outputs[this.output]?.pieces() ?? []) {
+      this.push(piece)
+      await this.destination.room()
+    }
+    await exited
+    this.splitter.end()
+    this.account.close?.()
+    this.send()
+  }
+
+  push(piece: Buffer): void {
+    this.splitter.push(piece)
+    this.send()
+  }
+
+  private take(buffer: Buffer, start: number, end: number): void {
+    try {
+      this.account.take(buffer, start, end)
+    } catch (error) {
+      const text = JSON.stringify(buffer.toString('utf8', start, Math.min(end, start + 200)))
+      throw new Error(`The program printed ${text}, but ${messageOf(error)}.`)
+    }
+  }
+
+  private send(): void {
+    const { meter } = this.context
+    const { records, output } = this
+    const answers = this.account.answers()
+    const readAtMs = nowMs()
+    meter.printed(records, this.bytes)
+    this.records = this.bytes = 0
+    for (const { lane, offset } of answers) meter.answered(lane, offset)
+    this.destination.send(() => {
+      meter.transferred(records, readAtMs)
+      for (const { lane, offset, seq } of answers) lane.settleOutput(output, offset, seq)
+    })
+  }
+}
