@@ -20,9 +20,15 @@ const startSettings: Partial<Record<AttachableName, SettingName[]>> = {
   storm: ['processorCpus'],
 }
 
+/** The defaults of a scenario. Those that would describe a broker of ours are null for an attached one. */
+export function defaultsWith(attach: Attach): Settings {
+  const unknown = attach.kafka ? (startSettings.kafka ?? []) : []
+  return { ...defaultSettings, ...Object.fromEntries(unknown.map((name) => [declarations[name].key, null])) }
+}
+
 function inapplicable(service: AttachableName, settings: Settings): string | undefined {
   const isSet = (name: SettingName): boolean =>
-    settings[declarations[name].key] !== defaultSettings[declarations[name].key]
+    ![null, defaultSettings[declarations[name].key]].includes(settings[declarations[name].key])
   // Storm's native settings are a topology's, and go to Nimbus with it.
   const native = service === 'storm' ? [] : Object.keys(nativeSettingsOf(settings, service))
   const name = startSettings[service]?.find(isSet) ?? native.map((key) => `native.${service}.${key}`)[0]
