@@ -1,8 +1,9 @@
 import { describePoint } from '../model/scenario.ts'
-import { defaultRunFolder, holdsRun, latestRunFolder } from '../results/run-folders.ts'
+import { holdsRun } from '../results/run-folders.ts'
 import { readRun } from '../results/run-store.ts'
 import { DEFAULT_SCENARIO } from '../scenario/built-in.ts'
-import { type LoadedScenario, loadScenario, reloadScenario } from '../scenario/load-scenario.ts'
+import type { LoadedScenario } from '../scenario/load-scenario.ts'
+import { chooseRun, type RunChoice } from '../sweep/choose-run.ts'
 import type { RunEvent } from '../sweep/events.ts'
 import { runSweep } from '../sweep/run-sweep.ts'
 import { describeFootprint } from '../trial/footprint.ts'
@@ -10,16 +11,13 @@ import { commandLine } from './command-line.ts'
 import { exitCodes } from './exit-codes.ts'
 import { RunProgress, roughly } from './run-progress.ts'
 
-export interface RunFlags {
-  set?: string[]
-  out?: string
-  resume?: boolean
+export interface RunFlags extends RunChoice {
   dryRun?: boolean
 }
 
 export async function run(name: string | undefined, flags: RunFlags): Promise<void> {
   const { resume = false, dryRun = false } = flags
-  const { loaded, directory } = await choose(name, flags)
+  const { loaded, directory } = await chooseRun(name, flags)
   const interrupt = new AbortController()
   // A second signal ends the process at once, and its servers still go with it.
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort())
@@ -44,22 +42,6 @@ export async function run(name: string | undefined, flags: RunFlags): Promise<vo
   const { trials } = await readRun(directory)
   if (trials.some(({ status }) => status === 'failed' || status === 'incorrect')) process.exitCode = exitCodes.failed
   else if (goalMissed) process.exitCode = exitCodes.gateNotMet
-}
-
-async function choose(
-  name: string | undefined,
-  { set = [], out, resume }: RunFlags,
-): Promise<{ loaded: LoadedScenario; directory: string }> {
-  if (resume && name === undefined) {
-    const directory = out ?? (await latestRunFolder(undefined))
-    return { loaded: reloadScenario((await readRun(directory)).run, directory, set), directory }
-  }
-  const loaded = await loadScenario(name ?? DEFAULT_SCENARIO, set)
-  const { scenario } = loaded
-  return {
-    loaded,
-    directory: out ?? (resume ? await latestRunFolder(scenario.name) : defaultRunFolder(scenario.name, new Date())),
-  }
 }
 
 function listTrials({ scenario }: LoadedScenario, { trials, input }: RunEvent & { type: 'planned' }): void {

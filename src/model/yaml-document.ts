@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml'
+import { isMap, isNode, isPair, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml'
 import type { z } from 'zod'
 import { InputError, messageOf } from './errors.ts'
 import { matchSpelling, suggest } from './spelling.ts'
@@ -26,6 +26,14 @@ export function parseYaml(text: string, file: string): YamlDocument {
   if (text.includes('\0')) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`)
   const [error] = document.errors
   if (error) throw new InputError(`${place(error.pos[0])} ${error.message}.`)
+  // A command's arguments are text: 007 is not 7.
+  visit(document, {
+    Scalar(key, node, path): void {
+      const isArgument =
+        typeof key === 'number' && path.some((step) => isPair(step) && matchSpelling(String(step.key), ['command']))
+      if (isArgument) node.value = node.source
+    },
+  })
 
   function find(path: Path): { node: unknown; offset: number } {
     let node: unknown = document.contents

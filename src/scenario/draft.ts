@@ -89,7 +89,9 @@ export function addSettings(
   if (settings.has(name)) throw new InputError(`${where} "${name}" is given twice.`)
   const asTyped = (value: unknown, valuePath: Path): unknown => {
     if (Array.isArray(value)) return value.map((inner, index) => asTyped(inner, [...valuePath, index]))
-    return typeof value === 'number' && !name.startsWith('native.') ? (document.typed(valuePath) ?? value) : value
+    return typeof value === 'string' || value === null || name.startsWith('native.')
+      ? value
+      : (document.typed(valuePath) ?? value)
   }
   const written = (value: unknown, valuePath: Path): Written => ({
     value: asTyped(value, valuePath),

@@ -25,7 +25,7 @@ export function applyOverride(draft: Draft, override: string): void {
     setIn(
       draft.general,
       [generalKey, ...rest],
-      TEXT_KEYS.test(key) ? textValue(key, text) : parseYaml(text, where).value,
+      TEXT_KEYS.test(key) ? textValue(key, text) : yamlValue(key, text, where),
     )
     return
   }
@@ -48,6 +48,12 @@ export function applyOverride(draft: Draft, override: string): void {
 
 function remove({ fixed, sweeps }: Draft, name: string): void {
   for (const settings of [fixed, ...sweeps]) settings.delete(name)
+}
+
+function yamlValue(key: string, text: string, where: string): unknown {
+  // A command's arguments are kept as typed only under that key.
+  if (/\.command$/i.test(key)) return Object(parseYaml(`command: ${text}`, where).value).command
+  return parseYaml(text, where).value
 }
 
 function textValue(key: string, text: string): string | string[] {
