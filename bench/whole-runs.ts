@@ -1,41 +1,9 @@
-import { execFile, spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { join } from 'node:path'
+import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { packageFile } from '../dist/model/package-file.js'
-import { nowMs, sleep } from '../dist/model/time.js'
+import { nowMs } from '../dist/model/time.js'
 import type { Trial } from '../dist/model/trial.js'
-import { readRun } from '../dist/results/run-store.js'
-import { createWorkDirectory } from '../dist/runtimes/cache.js'
 import { median, printRatio } from './figures.ts'
-
-const UNSWEPT = ['sink=kafka', 'commitPeriod=1s', 'maxUncommitted=80MB', 'input.herd.cows=10']
-
-/** Runs the real command. `watch` is called again and again while it runs, and `onTrial` as each trial ends. */
-async function runCommand(
-  settings: string[],
-  hooks: { watch?: (pid: number) => Promise<void>; onTrial?: () => void } = {},
-): Promise<Trial[]> {
-  await using work = await createWorkDirectory()
-  const out = join(work.path, 'run')
-  const flags = [...UNSWEPT, ...settings].flatMap((setting) => ['--set', setting])
-  const child = spawn(process.execPath, [packageFile('dist/cli/main.js'), 'run', ...flags, '--out', out], {
-    stdio: ['ignore', 'ignore', 'pipe'],
-  })
-  let log = ''
-  child.stderr.on('data', (text) => {
-    log += text
-    if (/^\[\d+\//m.test(text)) hooks.onTrial?.()
-  })
-  const closed = once(child, 'close')
-  while (hooks.watch && child.pid && child.exitCode === null && child.signalCode === null)
-    await Promise.all([hooks.watch(child.pid), sleep(250)])
-  const [code] = await closed
-  const trials = code === 0 ? (await readRun(out)).trials : []
-  if (trials.length === 0 || trials.some(({ status }) => status !== 'ok'))
-    throw new Error(`The run went wrong:\n${log}`)
-  return trials
-}
+import { runCommand } from './run-command.ts'
 
 /** Timed from outside, so that storing each trial counts too. */
 export async function benchOverhead(): Promise<void> {
@@ -95,4 +63,31 @@ export async function benchProcessors(): Promise<void> {
     for (const peer of ['storm', 'samza'])
       printRatio(`Adapter on a backlog of 2 million, ${name}`, speedOf('adapter'), peer, speedOf(peer))
   }
+}
+
+/** What the harness itself costs at 100,000 samples a second. */
+export async function benchPaced(): Promise<void> {
+  const trials = await runCommand(['rate=100000', 'duration=10s', 'repeats=3'])
+  const share = median(trials.map(({ cpuSeconds }) => 10 * ((cpuSeconds.source ?? 0) + (cpuSeconds.observer ?? 0))))
+  const latenessMs = median(trials.map((trial) => trial.latenessMs?.p99 ?? Number.NaN))
+  console.log(`Source and observer at 100,000 samples a second: ${share.toFixed(1)}% of a core`)
+  console.log(`The source's p99 lateness: ${latenessMs.toFixed(1)} ms`)
+}
+
+export async function benchHerd(): Promise<void> {
+  const cases = {
+    'small (10 animals, 1 partition)': ['input.herd.seconds=2000'],
+    'large (10,000 animals, 64 partitions)': ['input.herd.cows=10000', 'input.herd.seconds=20', 'partitions=64'],
+  }
+  const timesNs: number[] = []
+  for (const [name, settings] of Object.entries(cases)) {
+    const trials = await runCommand([...settings, 'repeats=2'])
+    timesNs.push(median(trials.map(({ processingMs, samples }) => (1e6 * (processingMs ?? 0)) / (samples ?? 0))))
+    const peaks = (['harness', 'source', 'observer', 'processor'] as const).map(
+      (role) =>
+        `${role} ${Math.round(Math.max(...trials.map((trial) => trial.peakMemoryBytes[role] ?? 0)) / 2 ** 20)} MiB`,
+    )
+    console.log(`${name}: ${Math.round(timesNs.at(-1) ?? 0)} ns a sample; ${peaks.join(', ')}`)
+  }
+  console.log(`Time a sample, large against small: ${((timesNs[1] ?? 0) / (timesNs[0] ?? 0)).toFixed(2)}×`)
 }
