@@ -1,10 +1,10 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander'
-import { InputError, messageOf } from '../model/errors.ts'
+import { Command } from 'commander'
 import { kappabenchVersion } from '../sweep/machine.ts'
 import { addCompareCommand } from './compare.ts'
 import { addCowCommands } from './cow-commands.ts'
-import { exitCodes } from './exit-codes.ts'
+import { execute } from './execute.ts'
+import { addFlowCommands } from './flow-commands.ts'
 import { addServeCommand } from './serve.ts'
 
 // Each action loads its own code, so that --help and a mistyped command answer at once.
@@ -35,6 +35,7 @@ program
 
 addCompareCommand(program)
 addCowCommands(program)
+addFlowCommands(program)
 addServeCommand(program)
 
 program
@@ -60,22 +61,4 @@ program
   .option('--keep-jars', 'remove only leftovers')
   .action(async (flags) => (await import('./clean.ts')).clean(flags))
 
-function fail(error: unknown): void {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? exitCodes.done : exitCodes.badInput
-    return
-  }
-  console.error(process.env.KAPPABENCH_DEBUG ? error : messageOf(error))
-  // A file that cannot be opened is the user's to mend.
-  const isAboutFile = error instanceof Error && 'path' in error
-  process.exitCode = error instanceof InputError || isAboutFile ? exitCodes.badInput : exitCodes.failed
-}
-
-process.on('uncaughtException', (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` has seen enough.
-  if (error.code !== 'EPIPE') fail(error)
-  process.exit()
-})
-await program.parseAsync().catch(fail)
-// A store's client may still be retrying a server that is gone, and would keep the process alive.
-process.stdout.write('', () => process.exit())
+await execute(program)

@@ -17,13 +17,15 @@ const TOPIC_WAIT_SECONDS = 5
 export interface Deployment {
   id: string
   member: string | undefined
+  /** Whether its input ends where the topics end now. */
+  toEnd: boolean
   /** Where the configuration's paths start. */
   directory: string
 }
 
 /** Checks the user's clusters, and creates the topics and tables that the adapter writes to if they are missing. */
 export async function deploy(config: AdapterConfig, deployment: Deployment, signal: AbortSignal): Promise<AdapterPlan> {
-  const { id, member } = deployment
+  const { id, member, toEnd } = deployment
   const directory = resolve(deployment.directory, config.directory)
   launchOf({ ...config, directory }, config.env)
   const endpoints = await reachClusters(config, [config], deployment.directory, signal)
@@ -46,7 +48,8 @@ export async function deploy(config: AdapterConfig, deployment: Deployment, sign
     ensureTables(placesOf(options), signal),
   ])
   const { group = prefix + id, restarts = defaultTuning.restarts } = config
-  return { options: { ...options, id, group, member, restarts }, statusTopic, statisticsTopic }
+  const inputs = options.inputs.map((input) => ({ ...input, until: toEnd ? ('present' as const) : undefined }))
+  return { options: { ...options, inputs, id, group, member, restarts }, statusTopic, statisticsTopic }
 }
 
 async function partitionsOf(broker: Endpoint, topic: string, signal: AbortSignal): Promise<number> {

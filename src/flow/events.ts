@@ -3,7 +3,7 @@ import type { AdapterState, AdapterStatistics } from '../model/adapter-status.ts
 export type { AdapterState, AdapterStatistics }
 
 export interface FlowSummary {
-  /** From the sources' start until the last result was written. */
+  /** From the sources' start until every step and result has ended. */
   elapsedMs: number
   sources: { file: string; records: number }[]
   /** `file` is null for stdout. */

@@ -1,9 +1,12 @@
 import { randomBytes } from 'node:crypto'
-import { createTopic, deleteGroup, deleteTopic } from '../kafka/admin.ts'
+import { createTopic } from '../kafka/admin.ts'
 import type { Endpoint } from '../model/endpoint.ts'
-import { messageOf } from '../model/errors.ts'
+import { defaultSettings } from '../model/settings.ts'
 import type { Place } from '../model/sink.ts'
 import { unlessAborted } from '../model/time.ts'
+import { topicOptionsFor } from '../trial/attached-kafka.ts'
+import { Attachment } from '../trial/attachment.ts'
+import type { Made } from '../trial/made.ts'
 import { ensureTables, placesOf } from './clusters.ts'
 import type { Flow } from './flow-file.ts'
 import type { FlowOptions } from './flow-options.ts'
@@ -14,10 +17,9 @@ import type { Destination } from './sources.ts'
 import type { AdapterPlan } from './step-options.ts'
 import { optionsOf } from './step-options.ts'
 
-const REMOVAL_MS = 30_000
-
 /** One run's topics, groups and tables. */
 export interface Layout {
+  run: string
   plans: AdapterPlan[]
   places: Place[]
   reportTopic: string
@@ -43,13 +45,15 @@ export function layOut(flow: Flow, { broker, endpoints }: Site): Layout {
     })
     // A restart repeats output, which a later step might count twice. So it is the user's choice.
     const { restarts = 0 } = step
+    const member = restarts > 0 ? id : undefined
     return {
-      options: { ...options, id, group: `${run}-${id}`, member: id, restarts, mayRenumber: restarts === 0 },
+      options: { ...options, id, group: `${run}-${id}`, member, restarts, mayRenumber: restarts === 0 },
       statusTopic: reportTopic,
       statisticsTopic: reportTopic,
     }
   })
   return {
+    run,
     plans,
     places: plans.flatMap(({ options }) => placesOf(options)),
     reportTopic,
@@ -59,27 +63,30 @@ export function layOut(flow: Flow, { broker, endpoints }: Site): Layout {
 
 const topicsOf = (flow: Flow): string[] => [...new Set(edgesOf(flow).flatMap(({ topic }) => topic ?? []))]
 
-/** Creates it all. What is in the user's Kafka is removed with `resources`, apart from their tables. */
+/** What it creates in the user's Kafka is recorded first, and removed with `resources`. Their tables stay. */
 export async function createLayout(
   flow: Flow,
-  { plans, places, reportTopic, destinationOf }: Layout,
+  { run, plans, places, reportTopic, destinationOf }: Layout,
   { broker }: Site,
   { signal, onEvent }: FlowOptions,
   resources: Resources,
 ): Promise<void> {
   const topics = [{ topic: reportTopic, partitions: 1 }, ...topicsOf(flow).map(destinationOf)]
-  const creations = topics.map(({ topic, partitions }) => createTopic(broker, topic, partitions, signal))
-  const remove = async (): Promise<void> => {
-    await Promise.allSettled(creations)
-    const deadline = AbortSignal.timeout(REMOVAL_MS)
-    const warn = (name: string) => (error: unknown) =>
-      onEvent({ type: 'warning', node: flow.name, message: `${name} is left in your Kafka: ${messageOf(error)}` })
-    await Promise.all([
-      ...topics.map(({ topic }) => unlessAborted(deleteTopic(broker, topic), deadline).catch(warn(topic))),
-      ...plans.map(({ options: { group } }) => deleteGroup(broker, group, deadline).catch(warn(group))),
+  if (broker.attached) {
+    const attachment = resources.use(
+      new Attachment({}, (message) => onEvent({ type: 'warning', node: 'kafka', message })),
+    )
+    await attachment.record(run, [
+      ...topics.map(({ topic }): Made => ({ what: 'topic', endpoint: broker, name: topic })),
+      ...plans.map(({ options }): Made => ({ what: 'group', endpoint: broker, name: options.group })),
     ])
+    resources.defer(async () => onEvent({ type: 'activity', text: "Removing the flow's topics and groups" }))
   }
-  if (broker.attached) resources.defer(remove)
+  const largest = Math.max(...Object.values(flow.steps).map(({ maxRecord }) => maxRecord))
+  const options = topicOptionsFor(broker, defaultSettings, largest)
+  const creations = topics.map(({ topic, partitions }) => createTopic(broker, topic, partitions, signal, options))
+  // A topic that was created after its removal would be left.
+  resources.defer(async () => void (await Promise.allSettled(creations)))
   await unlessAborted(Promise.all(creations), signal)
   await ensureTables(places, signal)
 }

@@ -5,7 +5,7 @@ import type { Place } from '../model/sink.ts'
 import { unlessAborted } from '../model/time.ts'
 import { loadSink } from '../sinks/sinks.ts'
 import type { ResultFile } from './result-file.ts'
-import type { Destination } from './sources.ts'
+import type { Destination, Tally } from './sources.ts'
 
 const FETCH_WAIT_MS = 100
 const NEWLINE = Buffer.from('\n')
@@ -13,7 +13,7 @@ const NEWLINE = Buffer.from('\n')
 export interface Collection {
   file: ResultFile
   framing: Framing
-  tally: { records: number }
+  tally: Tally
 }
 
 /** Copies a topic as it is written, until each of its writers has ended each partition. */
@@ -40,7 +40,7 @@ function valuesOf(records: RecordCursor, enders: Set<string>): Buffer[] {
   const values: Buffer[] = []
   while (records.next()) {
     const value = records.buffer.subarray(records.valueStart, records.valueEnd)
-    if ('isEndOfInput' in records && records.isEndOfInput) enders.add(value.toString())
+    if (records.isEndOfInput) enders.add(value.toString())
     else values.push(value)
   }
   return values

@@ -1,21 +1,17 @@
 import { resolve } from 'node:path'
-import type { Place } from '../model/sink.ts'
 import { nowMs } from '../model/time.ts'
 import type { FlowSummary } from './events.ts'
 import type { Flow } from './flow-file.ts'
 import type { FlowOptions } from './flow-options.ts'
-import { resultId, writersOf } from './graph.ts'
-import { createLayout, layOut } from './layout.ts'
+import { createLayout, type Layout, layOut } from './layout.ts'
+import { moveRecords } from './move-records.ts'
 import { readReports } from './reports.ts'
 import { Resources } from './resources.ts'
 import { openResultFile, type ResultFile, resultStream } from './result-file.ts'
-import { collectTable, collectTopic } from './results.ts'
-import { openSite } from './site.ts'
-import { openSources, sendSource } from './sources.ts'
+import { openSite, type Site } from './site.ts'
+import { openSources } from './sources.ts'
 import { StepProcess } from './step-process.ts'
 import { Tasks } from './tasks.ts'
-
-const PROGRESS_PERIOD_MS = 500
 
 /** Runs a flow to its end. However it ends, it settles only once nothing of it is left. */
 export async function runFlow(flow: Flow, options: FlowOptions): Promise<FlowSummary> {
@@ -25,62 +21,40 @@ export async function runFlow(flow: Flow, options: FlowOptions): Promise<FlowSum
 }
 
 async function runAndRemove(flow: Flow, options: FlowOptions): Promise<FlowSummary> {
-  const { onEvent } = options
+  const { signal, onEvent, stdout } = options
   await using resources = new Resources()
-  const sources = await openSources(flow, options.signal)
-  for (const { id, lines } of sources)
+  const sources = await openSources(flow, signal)
+  for (const { id, lines } of sources) {
     for (const message of lines.notes()) onEvent({ type: 'warning', node: id, message })
+  }
   const files: ResultFile[] = []
   for (const { file } of flow.results)
-    files.push(resources.use(file ? await openResultFile(resolve(flow.directory, file)) : resultStream(options.stdout)))
+    files.push(resources.use(file ? await openResultFile(resolve(flow.directory, file)) : resultStream(stdout)))
   const site = await openSite(flow, options, resources)
   const layout = layOut(flow, site)
   await createLayout(flow, layout, site, options, resources)
 
-  const tasks = resources.use(new Tasks([options.signal, site.broken]))
-  const { signal } = tasks
   onEvent({ type: 'activity', text: 'Starting the adapters' })
-  const steps = layout.plans.map((plan) => new StepProcess(plan.options.id, plan, onEvent))
-  tasks.start(async () => {
-    for await (const report of readReports(site.broker, layout.reportTopic, signal))
-      steps.find(({ name }) => name === report.id)?.take(report)
-  })
-  const stepsFinished = Promise.all(steps.map((step) => tasks.start(() => step.run(site, signal))))
-  await Promise.all(steps.map((step) => step.ready(signal)))
+  const tasks = resources.use(new Tasks([signal, site.broken]))
+  const steps = layout.plans.map((plan) => new StepProcess(plan, onEvent))
+  const stepsEnded = runSteps(steps, layout, site, tasks)
+  await Promise.all(steps.map((step) => step.ready(tasks.signal)))
 
   onEvent({ type: 'started' })
   const startMs = nowMs()
-  const counted = (node: string, work: (tally: { records: number }) => Promise<void>): Promise<number> => {
-    const tally = { records: 0 }
-    const show = (done = false): void => onEvent({ type: 'progress', node, records: tally.records, done })
-    const timer = setInterval(show, PROGRESS_PERIOD_MS)
-    const run = async (): Promise<void> => {
-      await work(tally).finally(() => clearInterval(timer))
-      show(true)
-    }
-    return tasks.start(run).then(() => tally.records)
-  }
-  const sent = sources.map(async (source) => ({
-    file: source.keys.file,
-    records: await counted(source.id, (tally) =>
-      sendSource(source, layout.destinationOf(source.keys.topic), tally, signal),
-    ),
-  }))
-  const received = flow.results.map(async ({ topic, table = '', file = null, framing }, index) => ({
-    from: topic ?? table,
-    file,
-    records: await counted(resultId(index), async (tally) => {
-      const collection = { file: files[index] as ResultFile, framing, tally }
-      if (topic) return collectTopic(layout.destinationOf(topic), writersOf(flow, topic).length, collection, signal)
-      await stepsFinished
-      signal.throwIfAborted()
-      return collectTable(layout.places.find(({ name }) => name === table) as Place, collection, signal)
-    }),
-  }))
-  const [sourceCounts, results] = await Promise.all([Promise.all(sent), Promise.all(received), stepsFinished])
-  signal.throwIfAborted()
+  const counts = await moveRecords({ flow, layout, sources, files, tasks, stepsEnded, onEvent })
+  await stepsEnded
   const elapsedMs = nowMs() - startMs
+  tasks.signal.throwIfAborted()
   for (const file of files) await file.keep()
-  const repeated = steps.filter(({ hasRepeated }) => hasRepeated).map(({ name }) => name)
-  return { elapsedMs, sources: sourceCounts, results, repeated }
+  return { elapsedMs, ...counts, repeated: steps.filter(({ hasRepeated }) => hasRepeated).map(({ name }) => name) }
+}
+
+async function runSteps(steps: readonly StepProcess[], layout: Layout, site: Site, tasks: Tasks): Promise<void> {
+  const { signal } = tasks
+  void tasks.start(async () => {
+    for await (const report of readReports(site.broker, layout.reportTopic, signal))
+      steps.find(({ name }) => name === report.id)?.take(report)
+  })
+  await Promise.all(steps.map((step) => tasks.start(() => step.run(site, signal))))
 }

@@ -37,6 +37,10 @@ export async function openSources({ source, directory }: Flow, signal: AbortSign
   return sources
 }
 
+export interface Tally {
+  records: number
+}
+
 export interface Destination {
   broker: Endpoint
   topic: string
@@ -47,7 +51,7 @@ export interface Destination {
 export async function sendSource(
   { id, keys: { rate }, lines: file }: Source,
   { broker, topic, partitions }: Destination,
-  tally: { records: number },
+  tally: Tally,
   signal: AbortSignal,
 ): Promise<void> {
   const options = { broker, topic, acks: 'all', compression: 'none', batchBytes: DEFAULT_BATCH_BYTES } as const

@@ -42,13 +42,14 @@ export function optionsOf(step: Step, surroundings: Surroundings): StepOptions {
   const { broker, endpointOf, directory, partitions, topicOf, producersOf } = surroundings
   const { command, progress, framing, flush } = step
   const outputOf = (output: Step['outputs'][number]): AdapterOutput => {
-    const { topic, store, table: name = '', columns = WHOLE_LINE, separator } = output
-    const isSplit = columns.length > 1 && progress !== 'marked'
+    const { topic, store, table: name = '', columns = WHOLE_LINE, separator, printsSeq } = output
+    const isSplit = columns.length > 1 && !printsSeq
     return {
       ...streamOf(output, 'stdout' as const),
       topic: topic && topicOf(topic),
       places: store && [{ kind: store, endpoint: endpointOf(store), broker, name, table: columns, partitions }],
       separator: separator ?? (isSplit ? '\t' : undefined),
+      printsSeq,
     }
   }
   return {

@@ -17,6 +17,7 @@ const LAST_REPORT_MS = 3000
 
 /** One step's adapter, as the flow sees it: a process or a container, and the reports that it publishes. */
 export class StepProcess {
+  readonly name: string
   /** Whether some of its input may have been read twice. */
   hasRepeated = false
   private state: AdapterState = 'starting'
@@ -25,10 +26,11 @@ export class StepProcess {
   private readonly changes = new Wakeup()
 
   constructor(
-    readonly name: string,
     private readonly plan: AdapterPlan,
     private readonly onEvent: (event: FlowEvent) => void,
-  ) {}
+  ) {
+    this.name = plan.options.id
+  }
 
   take(report: PublishedReport): void {
     const { name: node, onEvent } = this

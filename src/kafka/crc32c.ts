@@ -1,2 +1,4 @@
-// The one-file adapter cannot hold a native module, so its build puts portable-crc32c.ts in its place.
-export { crc32c } from '@node-rs/crc32'
+// A container on a Mac sees the host's packages, whose native code it cannot load.
+export const { crc32c }: { crc32c(bytes: Uint8Array): number } = await import('@node-rs/crc32').catch(
+  () => import('./portable-crc32c.ts'),
+)
