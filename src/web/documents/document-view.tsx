@@ -130,7 +130,7 @@ export function DocumentView({ kind, path, params }: { kind: Kind; path: string;
             display: 'grid',
             gap: 2,
             alignItems: 'start',
-            gridTemplateColumns: { xs: '100%', lg: 'minmax(0, 1fr) 320px' },
+            gridTemplateColumns: { xs: '100%', lg: 'minmax(0, 1fr) minmax(340px, 30%)' },
           }}
         >
           <Editor label={path} text={file.text} problems={check?.problems} onChange={file.edit} />

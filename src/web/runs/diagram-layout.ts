@@ -3,8 +3,7 @@ import type { FlowEdge, FlowGraph, FlowNode } from '../../flow/graph.ts'
 export interface Layout {
   width: number
   height: number
-  nodeWidth: number
-  nodes: (FlowNode & { x: number; y: number })[]
+  nodes: (FlowNode & { x: number; y: number; width: number })[]
   /** `x` and `y` are the middle, where the topic's name goes. */
   edges: (FlowEdge & { path: string; x: number; y: number })[]
 }
@@ -39,6 +38,13 @@ export function layOut({ nodes, edges }: FlowGraph, room: number, nodeHeight: nu
     return (layer.indexOf(item) + (peers - layer.length) / 2) * (breadth + GAP_BETWEEN_PEERS)
   }
 
+  function place(node: FlowNode): Layout['nodes'][number] {
+    const { x, y } = xy(along(node.depth), aside(node.depth, node))
+    const hasRowToItself = !isAcross && peers > 1 && places[node.depth]?.length === 1
+    const width = hasRowToItself ? MOST_WIDTH : nodeWidth
+    return { ...node, x: x - (width - nodeWidth) / 2, y, width }
+  }
+
   function route(edge: FlowEdge): Layout['edges'][number] {
     const [from, to] = [edge.from, edge.to].map((id) => nodes.find((node) => node.id === id)) as [FlowNode, FlowNode]
     const middle = (depth: number): number =>
@@ -61,8 +67,7 @@ export function layOut({ nodes, edges }: FlowGraph, room: number, nodeHeight: nu
   return {
     width: size.x,
     height: size.y,
-    nodeWidth,
-    nodes: nodes.map((node) => ({ ...node, ...xy(along(node.depth), aside(node.depth, node)) })),
+    nodes: nodes.map(place),
     edges: edges.map(route),
   }
 }

@@ -37,7 +37,7 @@ export function FlowDiagram({ graph, statuses, chosen }: Props): ReactNode {
     return () => observer.disconnect()
   }, [])
   const nodeHeight = statuses ? 92 : 60
-  const { width, height, nodeWidth, nodes, edges } = layOut(graph, room, nodeHeight)
+  const { width, height, nodes, edges } = layOut(graph, room, nodeHeight)
   return (
     <Box ref={frame} sx={{ overflowX: 'auto' }}>
       <Box sx={{ position: 'relative', mx: 'auto', color: 'text.disabled' }} style={{ width, height }}>
@@ -70,8 +70,8 @@ export function FlowDiagram({ graph, statuses, chosen }: Props): ReactNode {
               </Typography>
             ),
         )}
-        {nodes.map(({ x, y, ...node }) => (
-          <div key={node.id} style={{ position: 'absolute', left: x, top: y, width: nodeWidth, height: nodeHeight }}>
+        {nodes.map(({ x, y, width, ...node }) => (
+          <div key={node.id} style={{ position: 'absolute', left: x, top: y, width, height: nodeHeight }}>
             <Node node={node} status={statuses && (statuses.get(node.id) ?? {})} isChosen={node.id === chosen} />
           </div>
         ))}
