@@ -119,9 +119,11 @@ describe.each(engines)('$processor (runtime: process)', ({ processor, commitSett
     await expect.poll(job.committed, patiently).toBe(records.length + 1)
   })
 
-  test('a misspelt consumer property is refused, and so is a workload other than cows', async () => {
+  test('a misspelt native setting is refused, and so is a workload other than cows', async () => {
     const name = `native.${processor}.${consumerPrefix}max.pol.records`
     await expect((await openJob({ processor, [name]: 5 })).start()).rejects.toThrow(`${name} is not`)
+    const ownName = `native.${processor}.${commitSetting.replace('mm', 'm')}`
+    await expect((await openJob({ processor, [ownName]: 5 })).start()).rejects.toThrow(`${ownName} is not`)
     const otherTask = await openJob({ processor }, { ...cows.task, name: 'plugs' })
     await expect(otherTask.start()).rejects.toThrow('only the cows workload, not "plugs"')
   })

@@ -1,12 +1,16 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { addressText } from '../../src/model/endpoint.ts'
 import { sleep } from '../../src/model/time.ts'
 import { processors } from '../../src/processors/processors.ts'
 import { stormSubmitter } from '../../src/processors/storm/processor.ts'
+import { readRun } from '../../src/results/run-store.ts'
+import { jarsDirectory } from '../../src/runtimes/cache.ts'
 import { ControlChannel } from '../../src/runtimes/control-channel.ts'
 import { freePorts } from '../../src/runtimes/free-ports.ts'
+import { start } from '../support/command.ts'
 import { asStored, contentsOf, driveJob, patiently } from '../support/driven-job.ts'
 import { isLoopback, listeners } from '../support/listeners.ts'
 import { makeCertificates, PASSWORD, startSecuredCassandra, startSecuredKafka } from '../support/secured-servers.ts'
@@ -17,13 +21,17 @@ import { openTestServers } from '../support/test-servers.ts'
 let servers
 let kafka
 let cassandra
+let storm
 let workload
 let contents
 beforeAll(async () => {
   servers = await openTestServers()
   const certificates = makeCertificates(servers.directory)
-  kafka = await startSecuredKafka(servers, certificates)
-  cassandra = await startSecuredCassandra(servers, certificates)
+  ;[kafka, cassandra, storm] = await Promise.all([
+    startSecuredKafka(servers, certificates, { 'auto.create.topics.enable': true }),
+    startSecuredCassandra(servers, certificates),
+    startStormCluster(servers),
+  ])
   workload = await herd(7, 4)
   contents = await contentsOf(workload)
 })
@@ -66,17 +74,13 @@ describe.each(['storm', 'samza'])('%s with secured services (runtime: process)',
 
   test.each([
     ['a wrong login', () => kafkaWith({ user: 'stranger' }), /Authentication failed/],
-    ['an unknown authority', () => ({ ...kafka.endpoint, tls: {} }), /SSL handshake failed/],
+    ['an unknown authority', () => ({ ...kafka.endpoint, tls: {} }), /valid certification path/],
   ])('%s fails the start', async (_, broker, message) => {
     await expect((await openJob(host)).start({ broker: broker() })).rejects.toThrow(message)
   })
 })
 
 describe('a topology on a Storm cluster (runtime: process)', () => {
-  let storm
-  beforeAll(async () => {
-    storm = await startStormCluster(servers)
-  })
   const submit = (changes, parts = {}, host = stormSubmitter) =>
     openJob(host, { nimbus: storm.endpoint, changes: { processorMemoryBytes: 256e6, ...changes }, ...parts })
 
@@ -98,13 +102,71 @@ describe('a topology on a Storm cluster (runtime: process)', () => {
 
     const ports = listeners().filter(({ command }) => command.includes(storm.home))
     expect(ports.map(({ host }) => isLoopback(host))).toEqual(Array(5).fill(true))
-    const submitted = readdirSync(storm.home, { recursive: true }).filter((path) => /storm(conf|code)\.ser$/.test(path))
+    const submitted = readdirSync(storm.home, { recursive: true }).filter((path) =>
+      /\/storm(conf|code)\.ser$/.test(path),
+    )
     const texts = submitted.map((path) => gunzipSync(readFileSync(join(storm.home, path))).toString())
     expect(texts.join()).toContain(kafka.endpoint.login.passwordEnv)
     expect([...texts, ...['storm-workers', 'nimbus', 'supervisor'].map(logOf)].join()).not.toContain(PASSWORD)
 
     await job.call('stop')
     expect((await job.topics()).toSorted()).toEqual(topicsBefore.toSorted())
+  })
+
+  test('a sweep runs, clean removes the topology of a killed run, and a bystander survives both', async () => {
+    const bystander = await submit({})
+    await bystander.start()
+    const topicsBefore = (await bystander.topics()).toSorted()
+    const cache = join(servers.directory, 'cache')
+    mkdirSync(cache)
+    symlinkSync(jarsDirectory(), join(cache, 'jars'))
+    const command = (...args) => start(servers.directory, args, { KAPPABENCH_CACHE: cache })
+    const { user, passwordEnv } = kafka.endpoint.login
+    const attach = {
+      storm: { address: addressText(storm.endpoint) },
+      kafka: {
+        address: addressText(kafka.endpoint),
+        caFile: 'certificates/ca.pem',
+        user,
+        passwordEnv,
+        topicPrefix: 'a.',
+      },
+    }
+    const run = (name, more) => {
+      const small = {
+        runtime: 'process',
+        jit: 'quick',
+        warmUps: 0,
+        repeats: 1,
+        input: { herd: { cows: 7, seconds: 4 } },
+      }
+      const scenario = { ...small, processor: 'storm', sink: 'kafka', processorMemory: '256MB', attach, ...more }
+      writeFileSync(join(servers.directory, `${name}.json`), JSON.stringify(scenario))
+      return command('run', `${name}.json`, '--out', name)
+    }
+    const runWorkers = () => listeners().filter(({ command }) => /worker\.Worker a_kb/.test(command))
+
+    const { code, stderr } = await run('sweep', {
+      partitions: 2,
+      parallelism: 2,
+      sweep: { load: ['replay', 'backlog'] },
+    }).ended
+    expect(code, stderr).toBe(0)
+    const { trials } = await readRun(join(servers.directory, 'sweep'))
+    const right = { status: 'ok', rows: { expected: 28, lost: 0, wrong: 0 }, cpuSeconds: { processor: null } }
+    expect(trials).toMatchObject([right, right])
+    await expect.poll(runWorkers, patiently).toEqual([])
+
+    const killed = run('killed', { load: { rate: 100, duration: '10min' } })
+    await expect.poll(runWorkers, { timeout: 120_000, interval: 500 }).toHaveLength(1)
+    killed.child.kill('SIGKILL')
+    await killed.ended
+    expect(await command('clean', '--keep-jars').ended).toMatchObject({ code: 0 })
+    await expect.poll(runWorkers, patiently).toEqual([])
+
+    await bystander.send(contents.records)
+    await expectEveryRow(bystander)
+    expect((await bystander.topics()).toSorted()).toEqual(topicsBefore)
   })
 
   test('a worker that lacks a password fails the start, in its own words', async () => {

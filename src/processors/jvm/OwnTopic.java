@@ -22,15 +22,19 @@ record OwnTopic(Job job, String suffix) {
   }
 
   /** That of the job's input, so that this topic survives whatever the input does. */
+  @SuppressWarnings("deprecation")
   short replicationFactor() throws Exception {
     var access = KafkaAccess.consumerProperties(job.broker());
     // The engines' clients have no way in common to describe a topic through their admin.
     var bytes = new ByteArrayDeserializer();
-    try (var consumer = new KafkaConsumer<>(access, bytes, bytes)) {
+    var consumer = new KafkaConsumer<>(access, bytes, bytes);
+    try {
       var input = consumer.partitionsFor(job.topic(), Duration.ofSeconds(ANSWER_SECONDS));
       if (input == null || input.isEmpty())
         throw new IllegalStateException("Kafka has no topic " + job.topic());
       return (short) input.get(0).replicas().length;
+    } finally {
+      consumer.close(Duration.ZERO);
     }
   }
 

@@ -1,8 +1,10 @@
 package kappabench;
 
+import static kappabench.SamzaNames.CONSUMER;
+import static kappabench.SamzaNames.PRODUCER;
+
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.samza.config.Config;
 import org.apache.samza.config.MapConfig;
 import org.apache.samza.standalone.PassthroughJobCoordinatorFactory;
@@ -11,8 +13,6 @@ import org.apache.samza.standalone.PassthroughJobCoordinatorFactory;
 final class SamzaSettings {
   static final String CHECKPOINT_REPLICAS = "task.checkpoint.replication.factor";
 
-  private static final String PRODUCER = "systems.kafka.producer.";
-  private static final String CONSUMER = "systems.kafka.consumer.";
   private static final long MOST_BUFFERED_BYTES = 128_000_000;
 
   private final Map<String, String> config = new HashMap<>();
@@ -29,6 +29,7 @@ final class SamzaSettings {
         Math.min(MOST_BUFFERED_BYTES, job.heapBytes() / 8) / job.setting("parallelism"));
     job.fetchBytes().ifPresent(bytes -> all.put(CONSUMER + "max.partition.fetch.bytes", bytes));
     var natives = job.nativeSettings("samza");
+    natives.keySet().forEach(SamzaNames::check);
     // Samza ignores a threshold in records while it has one in bytes.
     if (natives.containsKey("systems.kafka.samza.fetch.threshold"))
       all.remove("systems.kafka.samza.fetch.threshold.bytes");
@@ -44,15 +45,7 @@ final class SamzaSettings {
         .forEach((name, value) -> config.put(PRODUCER + name, value.toString()));
     KafkaAccess.consumerProperties(job.broker())
         .forEach((name, value) -> config.put(CONSUMER + name, value.toString()));
-    all.forEach(
-        (name, value) -> {
-          if (name.startsWith(CONSUMER)
-              && !ConsumerConfig.configNames().contains(name.substring(CONSUMER.length()))) {
-            throw new IllegalArgumentException(
-                "native.samza." + name + " is not a property of Samza's Kafka consumer");
-          }
-          config.put(name, String.valueOf(value));
-        });
+    all.forEach((name, value) -> config.put(name, String.valueOf(value)));
   }
 
   Config forContainer(int container) {

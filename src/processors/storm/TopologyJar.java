@@ -36,7 +36,10 @@ final class TopologyJar {
               "netty",
               "config",
               "reactive-streams",
-              "HdrHistogram"),
+              "HdrHistogram",
+              "jnr",
+              "jffi",
+              "asm"),
           "hbase",
           List.of("hbase-shaded-client", "opentelemetry", "commons-logging"));
 
