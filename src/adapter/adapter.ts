@@ -178,7 +178,8 @@ export class Adapter implements AsyncDisposable {
   private async replaceSession(commits: Assignment['commits'], context: AdapterContext): Promise<void> {
     const isInterrupted =
       this.state === 'running' && this.session?.lanes.some(({ ledger }) => ledger.end > ledger.committed)
-    if (isInterrupted) context.warn('The group has rebalanced, so records after the last commit are read again.')
+    const message = 'The group has rebalanced, so records after the last commit are read again.'
+    if (isInterrupted) this.options.onEvent?.({ kind: 'warning', message, replays: true })
     this.committer.target = undefined
     await this.session?.[Symbol.asyncDispose]()
     this.session = new Session(context, commits)

@@ -1,3 +1,4 @@
+import { RECORD_OVERHEAD_BYTES } from '../kafka/record-encoder.ts'
 import { decodeLine, valuesOfLine } from '../model/line-values.ts'
 import type { Row } from '../model/row.ts'
 import { parseRowLine } from '../model/row-line.ts'
@@ -8,13 +9,13 @@ import { RowQueue } from './row-queue.ts'
 import { TopicQueue } from './topic-queue.ts'
 
 const MOST_CHECKPOINTS = 10_000
+const MOST_BYTES = 16 * 2 ** 20
 
 export interface Queue {
   readonly name: string
   readonly added: number
   /** The length of the unbroken prefix that is acknowledged. */
   readonly stored: number
-  readonly isFull: boolean
   /** Starts to write what was added. */
   send(): void
 }
@@ -28,6 +29,7 @@ export interface QueueContext {
 interface Checkpoint {
   /** By queue. */
   added: number[]
+  bytes: number
   atMs: number
   onStored(): void
 }
@@ -39,6 +41,8 @@ export class Destination {
   private readonly stores: RowQueue[]
   private readonly checkpoints: Checkpoint[] = []
   private readonly progress = new Wakeup()
+  private addedBytes = 0
+  private storedBytes = 0
 
   constructor(
     private readonly open: OpenOutput,
@@ -52,7 +56,8 @@ export class Destination {
   }
 
   get isFull(): boolean {
-    return this.checkpoints.length >= MOST_CHECKPOINTS || this.queues.some(({ isFull }) => isFull)
+    const { checkpoints, addedBytes, storedBytes, stores } = this
+    return checkpoints.length >= MOST_CHECKPOINTS || addedBytes - storedBytes >= MOST_BYTES || stores.some(({ isFull }) => isFull)
   }
 
   /** When the oldest output that is not yet stored was sent. */
@@ -63,6 +68,7 @@ export class Destination {
   add(partition: number, seq: number, buffer: Buffer, start: number, end: number): void {
     if (this.stores.length > 0) this.addRow(this.rowOf(partition, seq, decodeLine(buffer, start, end)))
     this.topic?.add(partition, buffer, start, end)
+    this.addedBytes += end - start + RECORD_OVERHEAD_BYTES
   }
 
   addRow(row: Row): void {
@@ -71,7 +77,7 @@ export class Destination {
 
   /** Sends what was added, and calls back once all of it is stored. Callbacks keep their order. */
   send(onStored: () => void): void {
-    this.checkpoints.push({ added: this.queues.map(({ added }) => added), atMs: nowMs(), onStored })
+    this.checkpoints.push({ added: this.queues.map(({ added }) => added), bytes: this.addedBytes, atMs: nowMs(), onStored })
     for (const queue of this.queues) queue.send()
     this.advance()
   }
@@ -92,7 +98,11 @@ export class Destination {
   private advance(): void {
     const isStored = ({ added }: Checkpoint): boolean =>
       this.queues.every(({ stored }, index) => stored >= (added[index] ?? 0))
-    while (this.checkpoints[0] && isStored(this.checkpoints[0])) this.checkpoints.shift()?.onStored()
+    for (let first = this.checkpoints[0]; first && isStored(first); first = this.checkpoints[0]) {
+      this.checkpoints.shift()
+      this.storedBytes = first.bytes
+      first.onStored()
+    }
     this.progress.wake()
   }
 }

@@ -155,8 +155,7 @@ export class GroupMember implements AsyncDisposable {
       await this.link
         .ask((connection) => heartbeatV4.api.async(connection, this.group, generation, this.id, this.instanceId))
         .catch((error) => {
-          if (error instanceof GroupRefusal && !error.isRetriable) throw error
-          if (error instanceof GroupRefusal && MUST_JOIN.includes(error.id)) throw error
+          if (error instanceof GroupRefusal && (!error.isRetriable || MUST_JOIN.includes(error.id))) throw error
         })
       if (beat % BEATS_PER_COUNT > 0) continue
       const now = await this.partitions().catch(() => all)

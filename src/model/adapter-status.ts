@@ -33,5 +33,5 @@ export interface AdapterStatistics {
 export type AdapterEvent =
   /** `restarting` and `failed` come with the reason, and with the program's exit code if it has one. */
   | { kind: 'state'; state: AdapterState; reason?: string; exitCode?: number | null }
-  /** Something that the user should know, such as records that retention deleted before they were read. */
-  | { kind: 'warning'; message: string }
+  /** Such as records that retention deleted before they were read. With `replays`, output may be repeated. */
+  | { kind: 'warning'; message: string; replays?: true }

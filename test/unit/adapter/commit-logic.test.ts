@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { Destination } from '../../../src/adapter/destination.ts'
 import { Ledger } from '../../../src/adapter/ledger.ts'
-import { Outputs } from '../../../src/adapter/outputs.ts'
 import { never } from '../../support/test-servers.ts'
 
 test('a ledger counts the records read and not committed, whatever gaps the offsets have', () => {
@@ -35,56 +35,49 @@ test('a ledger counts the records read and not committed, whatever gaps the offs
   )
 })
 
-test('a mark is passed on only when every row up to it is in every output, in whatever order writes end', async () => {
-  const groups = fc.array(fc.array(fc.boolean(), { minLength: 1, maxLength: 150 }), { minLength: 1, maxLength: 12 })
+const places = [{ table: [{ name: 'line', type: 'text' }] }]
+const destinationOf = (...writes) =>
+  new Destination(
+    { output: { places }, writers: writes.map((write) => ({ name: 'store', writer: { write } })) },
+    expect.unreachable,
+    never,
+  )
+
+test('output counts as stored only when every row up to it is in every store, in whatever order writes end', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.scheduler(), groups, async (scheduler, lines) => {
+    fc.asyncProperty(fc.scheduler(), fc.array(fc.nat(250), { maxLength: 12 }), async (scheduler, pieces) => {
       const stores = [new Set(), new Set()]
-      const writers = stores.map((stored) => ({
-        name: 'store',
-        writer: {
-          async write(rows) {
-            await scheduler.schedule(Promise.resolve())
-            for (const { seq } of rows) stored.add(seq)
-          },
-        },
-      }))
-      const hasRow = lines.flat()
-      const settled = []
-      const settle = (_, offset) =>
-        settled.push({ offset, isStored: !hasRow[offset] || stores.every((stored) => stored.has(offset)) })
-      const outputs = new Outputs(writers, settle, expect.unreachable, never)
-      let offset = -1
-      for (const group of lines) {
-        await outputs.add(
-          group.map((row) => ({
-            partition: 0,
-            offset: ++offset,
-            row: row ? { partition: 0, seq: offset, values: [] } : undefined,
-          })),
-        )
+      const destination = destinationOf(
+        ...stores.map((stored) => async (rows) => {
+          await scheduler.schedule(Promise.resolve())
+          for (const { seq } of rows) stored.add(seq)
+        }),
+      )
+      const seqs = []
+      const told = []
+      for (const [index, size] of pieces.entries()) {
+        for (let row = 0; row < size; row++)
+          destination.addRow({ partition: 0, seq: seqs.push(seqs.length) - 1, values: [] })
+        const sent = [...seqs]
+        destination.send(() => told.push([index, sent.every((seq) => stores.every((stored) => stored.has(seq)))]))
         if (scheduler.count() > 0) await scheduler.waitNext(1)
       }
       await scheduler.waitIdle()
-      expect(settled).toEqual(hasRow.map((_, offset) => ({ offset, isStored: true })))
+      expect(told).toEqual(pieces.map((_, index) => [index, true]))
     }),
   )
 })
 
 test('a write that fails is tried again, and settles nothing until it succeeds', async () => {
-  const settled = []
+  let isStored = false
   const attempts = []
-  const write = async () => {
-    attempts.push([...settled])
-    if (attempts.length < 3) throw new Error('busy')
-  }
-  const outputs = new Outputs(
-    [{ name: 'store', writer: { write } }],
-    (_, offset) => settled.push(offset),
-    expect.unreachable,
-    never,
-  )
-  await outputs.add([{ partition: 0, offset: 9, row: { partition: 0, seq: 1, values: [] } }])
-  await expect.poll(() => settled, { timeout: 10_000 }).toEqual([9])
-  expect(attempts).toEqual([[], [], []])
+  const destination = destinationOf(async () => {
+    if (attempts.push(isStored) < 3) throw new Error('busy')
+  })
+  destination.addRow({ partition: 0, seq: 1, values: [] })
+  destination.send(() => {
+    isStored = true
+  })
+  await expect.poll(() => isStored, { timeout: 10_000 }).toBe(true)
+  expect(attempts).toEqual([false, false, false])
 })
