@@ -57,7 +57,11 @@ export class Destination {
 
   get isFull(): boolean {
     const { checkpoints, addedBytes, storedBytes, stores } = this
-    return checkpoints.length >= MOST_CHECKPOINTS || addedBytes - storedBytes >= MOST_BYTES || stores.some(({ isFull }) => isFull)
+    return (
+      checkpoints.length >= MOST_CHECKPOINTS ||
+      addedBytes - storedBytes >= MOST_BYTES ||
+      stores.some(({ isFull }) => isFull)
+    )
   }
 
   /** When the oldest output that is not yet stored was sent. */
@@ -77,7 +81,12 @@ export class Destination {
 
   /** Sends what was added, and calls back once all of it is stored. Callbacks keep their order. */
   send(onStored: () => void): void {
-    this.checkpoints.push({ added: this.queues.map(({ added }) => added), bytes: this.addedBytes, atMs: nowMs(), onStored })
+    this.checkpoints.push({
+      added: this.queues.map(({ added }) => added),
+      bytes: this.addedBytes,
+      atMs: nowMs(),
+      onStored,
+    })
     for (const queue of this.queues) queue.send()
     this.advance()
   }

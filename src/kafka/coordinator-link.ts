@@ -67,7 +67,7 @@ export class CoordinatorLink implements Disposable {
 
   private async connect({ host, port }: Address): Promise<Connection> {
     if (this.isClosed) throw new Error('The Kafka client is closed.')
-    const connection = new Connection('kappabench-adapter', connectionOptions(this.broker))
+    const connection = new Connection('kappabench-adapter', connectionOptions({ ...this.broker, host }))
     // Requests report their own failures.
     connection.on('error', () => {})
     this.connections.add(connection)

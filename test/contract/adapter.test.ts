@@ -336,6 +336,8 @@ describe('the adapter and real Kafka (runtime: process)', () => {
     await producer.send({ topic: from, messages: [{ value: 'a' }, { key: 'k', value: null }, { value: 'c' }] })
     await input.end()
     await finished(early)
+    // The client deletes only in a topic that it has looked at.
+    await admin.fetchTopicOffsets(from)
     await admin.deleteTopicRecords({ topic: from, partitions: [{ partition: 0, offset: '2' }] })
     expect(warningsOf(await finished(testAdapter(options)))).toMatch(/deleted offsets 0 to 1 of partition 0/)
     expect(await output.values()).toEqual(['a', '', 'c', 'c'])
