@@ -83,6 +83,7 @@ export interface SweepProgress {
   kind: 'scenario'
   /** Null until the sweep is planned. */
   total: number | null
+  /** A search counts as one here, and each of its probes counts in `statuses`. */
   done: number
   statuses: Partial<Record<Status, number>>
   current: string | null
@@ -114,6 +115,7 @@ export interface TrialSample {
   warnings: string[]
   processingMs: number | null
   p99Ms: number | null
+  recoveryMs: number | null
   /** Set for a step of a search. */
   probe: { rate: number; sustained: boolean } | null
 }

@@ -4,6 +4,7 @@ import { defaultRunFolder } from '../results/run-folders.ts'
 import { readRun } from '../results/run-store.ts'
 import { parseScenario } from '../scenario/load-scenario.ts'
 import type { RunEvent } from '../sweep/events.ts'
+import { endsItsSpec } from '../sweep/order.ts'
 import { runSweep } from '../sweep/run-sweep.ts'
 import type { JobOrder, Tell } from './job-messages.ts'
 import type { SweepProgress, TrialSample } from './protocol.ts'
@@ -17,7 +18,7 @@ export async function run({ text, file, resume }: JobOrder, tell: Tell, signal: 
   let estimateMs = 0
 
   function count(trial: Trial): void {
-    progress.done++
+    if (endsItsSpec(trial)) progress.done++
     progress.statuses[trial.status] = (progress.statuses[trial.status] ?? 0) + 1
     tell({ sample: sampleOf(trial, scenario) })
   }
@@ -35,8 +36,9 @@ export async function run({ text, file, resume }: JobOrder, tell: Tell, signal: 
     if (event.type === 'trial-started')
       progress.current = `${describePoint(scenario, event.spec.point)}, repeat ${event.spec.repeat}`
     if (event.type === 'trial-measuring') tell({ activity: '' })
+    if (event.type === 'probe-finished') count(event.trial)
     if (event.type === 'trial-finished') {
-      count(event.trial)
+      if (!event.trial.probe) count(event.trial)
       Object.assign(progress, { current: null, expectedEndMs: Date.now() + event.remainingMs })
     }
     tell({ progress })
@@ -47,7 +49,7 @@ export async function run({ text, file, resume }: JobOrder, tell: Tell, signal: 
     await runSweep(loaded, { directory, resume: resume !== null, dryRun: false, signal, onEvent })
   } finally {
     // The trials of a sweep that was stopped or broke are worth reading too.
-    if (progress.done > 0) {
+    if (Object.keys(progress.statuses).length > 0) {
       tell({ activity: 'Writing the report' })
       const { answer } = await (await import('../report/write-report.ts')).writeReport(directory)
       tell({ progress: { ...progress, current: null, answer } })
@@ -56,7 +58,7 @@ export async function run({ text, file, resume }: JobOrder, tell: Tell, signal: 
 }
 
 function sampleOf(trial: Trial, scenario: Scenario): TrialSample {
-  const { id, repeat, status, reason, processingMs, latencyMs, probe, rate } = trial
+  const { id, repeat, status, reason, processingMs, latencyMs, recoveryMs, probe, settings } = trial
   const index = scenario.points.findIndex((point) => point.id === trial.point)
   const point = scenario.points[index]
   return {
@@ -69,6 +71,8 @@ function sampleOf(trial: Trial, scenario: Scenario): TrialSample {
     warnings: trial.warnings.map((warning) => warningTexts[warning]),
     processingMs,
     p99Ms: latencyMs?.p99 ?? null,
-    probe: probe && rate?.offered ? { rate: rate.offered, sustained: probe.verdict === 'sustained' } : null,
+    // If the pipeline never caught up, this is only a lower bound, which the report can mark and a dot cannot.
+    recoveryMs: trial.fault?.caughtUp ? recoveryMs : null,
+    probe: probe && settings.rate ? { rate: settings.rate, sustained: probe.verdict === 'sustained' } : null,
   }
 }

@@ -32,8 +32,6 @@ export function SweepRun({ status, trials, onResume }: Props): ReactNode {
   const now = useNow(status)
   const hasEnded = status.endedAtMs !== null
   const isWhole = status.state === 'finished'
-  // A search takes as many trials as it needs, so the plan's count can be passed.
-  const planned = total === null || isWhole ? done : Math.max(total, done)
   return (
     <>
       {answer && directory && (
@@ -52,18 +50,18 @@ export function SweepRun({ status, trials, onResume }: Props): ReactNode {
         <LinearProgress
           aria-label="Trials done"
           variant="determinate"
-          value={(100 * done) / (planned || 1)}
+          value={(100 * done) / (total || 1)}
           sx={{ height: 8, borderRadius: 1, mb: 2 }}
         />
         <Columns least={130}>
-          <Figure label="Trials">{total === null ? '–' : `${count(done)} of ${count(planned)}`}</Figure>
+          <Figure label="Trials">{total === null ? '–' : `${count(done)} of ${count(total)}`}</Figure>
           <Figure label="Elapsed">{clock(now - status.startedAtMs)}</Figure>
           <Figure label="Left, roughly">
             {!hasEnded && expectedEndMs && expectedEndMs > now ? clock(expectedEndMs - now) : '–'}
           </Figure>
           <Figure label="Verdicts">
             <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 0.5, minHeight: 30 }}>
-              {done > 0 ? <StatusCounts statuses={statuses} /> : '–'}
+              {trials.length > 0 ? <StatusCounts statuses={statuses} /> : '–'}
             </Box>
           </Figure>
         </Columns>
@@ -84,6 +82,7 @@ const TrialTable = memo(({ trials }: { trials: readonly TrialSample[] }): ReactN
     { title: 'Rate', of: ({ probe }: TrialSample) => probe?.rate, format: count },
     { title: 'Processing time', of: ({ processingMs }: TrialSample) => processingMs, format: duration },
     { title: 'Latency, p99', of: ({ p99Ms }: TrialSample) => p99Ms, format: duration },
+    { title: 'Recovery', of: ({ recoveryMs }: TrialSample) => recoveryMs, format: duration },
   ].filter(({ of }) => trials.some((trial) => typeof of(trial) === 'number'))
   return (
     <Card title="Trials" hint={trials.length > MOST_ROWS ? `the latest ${MOST_ROWS}` : 'newest first'}>

@@ -17,6 +17,7 @@ const measures: Measure[] = [
   { title: 'Processing time', format: duration, series: { trial: ({ processingMs }) => processingMs } },
   // The probes of a search run at different rates, so their latencies do not belong on one row.
   { title: 'Latency, p99', format: duration, series: { trial: ({ probe, p99Ms }) => (probe ? null : p99Ms) } },
+  { title: 'Recovery time', format: duration, series: { trial: ({ recoveryMs }) => recoveryMs } },
   {
     title: 'Probed rates, in samples a second',
     format: count,
