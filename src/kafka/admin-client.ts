@@ -3,7 +3,7 @@ import { type Address, addressText, type Endpoint } from '../model/endpoint.ts'
 import { retry } from '../model/time.ts'
 import { connectionOptions } from './connection-options.ts'
 
-const CONNECT_TIMEOUT_MS = 10_000
+const CONNECT_TIMEOUT_MS = 8000
 /** Longer than a cluster takes to notice a dead broker. */
 const LEADER_CHANGE_MS = 30_000
 
@@ -34,7 +34,7 @@ async function connectToAny(broker: Endpoint): Promise<Admin> {
   const attempts = connectionOptions(broker).bootstrapBrokers.map((address) => connectTo(address, broker))
   const first = await Promise.any(attempts).catch(({ errors }: AggregateError) => {
     // A broker that answered says more than one that is down.
-    throw errors.find((error) => !/^Connection (error|timeout)/.test(error.message)) ?? errors[0]
+    throw errors.find((error) => !/Connection timeout|connect E[A-Z]+|getaddrinfo/.test(error.message)) ?? errors[0]
   })
   for (const attempt of attempts)
     attempt.then((admin) => (admin === first ? undefined : admin.disconnect())).catch(() => {})

@@ -35,8 +35,7 @@ export function describeFootprint(
   const names = new Set(things.filter(({ endpoint }) => endpoint.attached).map(describeMade))
   if (names.size === 0) return []
 
-  const bytesOf = (samples: number): string =>
-    formatBytes(Number(((samples * input.bytes) / input.samples).toPrecision(3)))
+  const bytesOf = (samples: number): string => formatBytes(Math.round((samples * input.bytes) / input.samples))
   const measured = all.filter(({ load }) => load !== 'search').map((one) => loadOf(one, input.samples).samples)
   const warmUps = kinds.flatMap((one) => warmUpsFor(one, scenario.warmUps)).map(({ load }) => load.samples)
   const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)

@@ -11,8 +11,8 @@ export type Made =
   | { what: 'topic' | 'group' | 'topology'; endpoint: Endpoint; name: string }
   | ({ what: 'table' | 'datasource' } & Place)
 
-/** What reads goes before what it reads. */
-const ROUNDS: Made['what'][][] = [['topology', 'datasource'], ['table', 'topic'], ['group']]
+const READERS: Made['what'][] = ['topology', 'datasource']
+const ROUNDS: Made['what'][][] = [READERS, ['table', 'topic'], ['group']]
 
 export function describeMade(made: Made): string {
   const { what, name, endpoint } = made
@@ -44,15 +44,16 @@ export interface Failure {
 /** Goes on past a failure, and gives what is still there. What is gone already counts as removed. */
 export async function removeAll(things: readonly Made[], signal: AbortSignal): Promise<Failure[]> {
   const failures: Failure[] = []
-  for (const round of ROUNDS) {
-    const removals = things
-      .filter(({ what }) => round.includes(what))
-      .map((made) =>
-        unlessAborted(remove(made, signal), signal).catch((error) => {
-          failures.push({ made, message: `The ${describeMade(made)} was not removed: ${messageOf(error)}` })
-        }),
-      )
-    await Promise.all(removals)
+  const tryToRemove = async (made: Made): Promise<void> => {
+    try {
+      // A cluster that creates topics on demand would bring it back for its reader, and then no list would have it.
+      const reader = made.what === 'topic' && failures.find((failure) => READERS.includes(failure.made.what))
+      if (reader) throw new Error(`the ${reader.made.what} that reads it must go first.`)
+      await unlessAborted(remove(made, signal), signal)
+    } catch (error) {
+      failures.push({ made, message: `The ${describeMade(made)} was not removed: ${messageOf(error)}` })
+    }
   }
+  for (const round of ROUNDS) await Promise.all(things.filter(({ what }) => round.includes(what)).map(tryToRemove))
   return failures
 }

@@ -88,7 +88,9 @@ export async function createPlaces(
 
 export async function removePlaces(plan: TrialPlan, stage: Stage, signal: AbortSignal): Promise<void> {
   const ours = madeBy(namingOf(plan), stage).filter(({ endpoint }) => !endpoint.attached)
-  // What stays in an attached service stays recorded, and is no reason to throw away our own servers.
-  const [[failure]] = await Promise.all([removeAll(ours, signal), stage.attachment.settle(signal)])
+  // The side that holds the topics goes last. What stays in an attached service stays recorded, and is tried again.
+  if (!stage.broker.attached) await stage.attachment.settle(signal)
+  const [failure] = await removeAll(ours, signal)
   if (failure) throw new Error(failure.message)
+  if (stage.broker.attached) await stage.attachment.settle(signal)
 }

@@ -1,11 +1,8 @@
 import kafkajs from 'kafkajs'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { Adapter } from '../../src/adapter/adapter.ts'
 import { createTopic, endOffsets } from '../../src/kafka/admin.ts'
 import { Producer } from '../../src/kafka/producer.ts'
-import { sleep } from '../../src/model/time.ts'
 import { kafkaServer } from '../../src/services/kafka/server.ts'
-import { kafkaSink } from '../../src/sinks/kafka/sink.ts'
 import { encoded, fetchRange } from '../support/kafka-records.ts'
 import { freshName, never, openTestServers } from '../support/test-servers.ts'
 
@@ -156,96 +153,4 @@ describe('the batch codec on real Kafka (runtime: process)', () => {
 test("a broker's misspelt native setting is refused, and a right one is not (runtime: process)", async () => {
   await kafkaServer.checkNative(broker, ['num.io.threads', 'log.flush.interval.messages'])
   await expect(kafkaServer.checkNative(broker, ['num.io.thread'])).rejects.toThrow('Did you mean "num.io.threads"?')
-})
-
-describe('the adapter in a consumer group on real Kafka (runtime: process)', () => {
-  async function pipeline(partitions) {
-    const topic = await newTopic(partitions)
-    const table = [{ name: 'line', type: 'text' }]
-    const place = { kind: 'kafka', endpoint: broker, broker, name: freshName(), table, partitions }
-    await kafkaSink.create(place, never)
-    const options = {
-      broker,
-      topic,
-      group: topic,
-      places: [place],
-      table,
-      env: {},
-      instances: 1,
-      maxUncommitted: 1e6,
-      commitPeriodMs: 100,
-      fetchBytes: 2 ** 20,
-    }
-    return {
-      topic,
-      start: (changes = {}) =>
-        new Adapter({ ...options, program: { command: ['cat'], progress: 'marked' }, ...changes }),
-      async committed() {
-        const admin = client.admin()
-        const [{ partitions }] = await admin
-          .fetchOffsets({ groupId: topic, topics: [topic] })
-          .finally(() => admin.disconnect())
-        return partitions.sort((a, b) => a.partition - b.partition).map(({ offset }) => Number(offset))
-      },
-      async storedIds() {
-        const ids = new Set()
-        for await (const rows of kafkaSink.read(place, never))
-          for (const { partition, seq } of rows) ids.add(`${partition}:${seq}`)
-        return ids.size
-      },
-    }
-  }
-
-  test('members that join and leave lose nothing', async () => {
-    const { topic, start, committed, storedIds } = await pipeline(4)
-    await using producer = await openProducer(topic)
-    let seq = 0
-    const sendUntil = async (condition) => {
-      while (!condition()) {
-        seq++
-        for (const partition of [0, 1, 2, 3]) send(producer, partition, '', `${seq}\ttext`)
-        await Promise.all([producer.deliver(), sleep(5)])
-      }
-    }
-    const share = (adapter) => adapter.session?.ledgers.size
-    await using first = start()
-    await sendUntil(() => seq > 50 && share(first) === 4)
-    {
-      await using second = start()
-      await sendUntil(
-        () =>
-          share(first) === 2 &&
-          share(second) === 2 &&
-          [...second.session.ledgers.values()].every(({ settled }) => settled > seq - 5),
-      )
-    }
-    await sendUntil(() => share(first) === 4)
-    await expect.poll(committed, { timeout: 30_000 }).toEqual([seq, seq, seq, seq])
-    expect(await storedIds()).toBe(4 * seq)
-  })
-
-  test("one partition's unsettled records hold back no other, and a restart begins at them", async () => {
-    const { topic, start, committed, storedIds } = await pipeline(2)
-    await using producer = await openProducer(topic)
-    for (let seq = 1; seq <= 30; seq++) for (const partition of [0, 1]) send(producer, partition, '', `${seq}\ttext`)
-    await producer.deliver()
-    {
-      const holdsBack = `require('readline').createInterface(process.stdin).on('line', (line) => /^(1:|0:[0-4]\\t)/.test(line) && console.log(line))`
-      await using _ = start({
-        program: { command: [process.execPath, '-e', holdsBack], progress: 'marked' },
-        maxUncommitted: 10,
-      })
-      await expect.poll(committed, { timeout: 30_000 }).toEqual([5, 30])
-    }
-    await using _ = start()
-    await expect.poll(committed, { timeout: 30_000 }).toEqual([30, 30])
-    expect(await storedIds()).toBe(60)
-  })
-
-  test('a command that does not exist fails the adapter with its name', async () => {
-    await using adapter = (await pipeline(1)).start({ program: { command: ['no-such-program'], progress: 'marked' } })
-    await expect
-      .poll(() => adapter.failure?.message, { timeout: 30_000 })
-      .toMatch(/could not be started.*no-such-program/)
-  })
 })

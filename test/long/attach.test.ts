@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
@@ -142,7 +142,7 @@ function run(scenario, flags = [], env = {}) {
 
 function textUnder(directory) {
   const paths = readdirSync(directory, { recursive: true }).map((name) => join(directory, name))
-  return paths.map((path) => (statSync(path).isFile() ? readFileSync(path, 'latin1') : '')).join('\n')
+  return paths.map((path) => (lstatSync(path).isFile() ? readFileSync(path, 'latin1') : '')).join('\n')
 }
 
 function expectNoSecretIn(text) {
@@ -185,7 +185,7 @@ describe('attach, to real servers that the test started (runtime: process)', () 
     for (const thing of ['topic team.a-kbRUN_N at', 'group team.a-kbRUN_N at', 'table Herd.kbRUN_N_cassandra at'])
       expect(stdout).toContain(thing)
     expect(stdout).toContain(`datasource team.a-kbRUN_N_druid at ${addressOf(druid)}`)
-    // 2,000 samples of about 400 bytes.
+    // 2,000 samples of about 480 bytes.
     expect(stdout).toMatch(/would send Kafka 2\.\d+ MB in 3 trials/)
     expect(await inventory()).toEqual(before)
   })
@@ -291,7 +291,9 @@ describe('attach, to real servers that the test started (runtime: process)', () 
       const written = JSON.parse(JSON.stringify({ [service]: { ...attach[service], ...caFile, ...changes } }))
       const points = [{ settings: { ...defaultSettings, processor: 'storm', sink: 'cassandra+hbase+druid' } }]
       const beganMs = Date.now()
-      await expect(Attachment.open({ attach: attachSchema.parse(written), points }, never)).rejects.toThrow(expected)
+      await expect(
+        Attachment.open({ attach: attachSchema.parse(written), points }, new AbortController().signal),
+      ).rejects.toThrow(expected)
       expect(Date.now() - beganMs).toBeLessThan(12_000)
     })
     await Promise.all(refusals)

@@ -49,8 +49,8 @@ async function connect(endpoint: Endpoint, routing: cassandra.ClientOptions): Pr
   })
   await client.connect().catch(async (error) => {
     await client.shutdown()
-    const [cause = error] = Object.values(error.innerErrors ?? {})
-    throw new Error(`Cassandra took no connection: ${messageOf(cause)}`)
+    const causes = new Set(Object.values(error.innerErrors ?? {}).map(messageOf))
+    throw new Error(`Cassandra took no connection: ${[...causes].slice(0, 3).join('; ') || messageOf(error)}`)
   })
   return client
 }
