@@ -1,8 +1,7 @@
 import { InputError } from '../model/errors.ts'
 import type { Axis, Scenario } from '../model/scenario.ts'
-import { defaultSettings, type Settings } from '../model/settings.ts'
 import { checkDocument } from '../model/yaml-document.ts'
-import { attachRefusal } from './attach-refusal.ts'
+import { attachRefusal, defaultsWith } from './attach-refusal.ts'
 import { at, type Draft, type Written } from './draft.ts'
 import { generalSchema } from './general-keys.ts'
 import { scheduledLoadsOf } from './load-kind.ts'
@@ -15,7 +14,7 @@ export function resolveDraft(draft: Draft): Scenario {
   const general = checkDocument({ value: draft.general, where: draft.whereIs }, generalSchema)
   const { name, description, input, model, workload, output, attach, repeats, seed, warmUps, runtime, jit } = general
   const sweeps = draft.sweeps.map((sweep) => [...sweep].map(([setting, values]) => axisOf(setting, values)))
-  const fixed: Settings = { ...defaultSettings }
+  const fixed = defaultsWith(attach)
   // A native setting that one sweep varies is left at the server's own value in the others.
   for (const { key } of sweeps.flat()) Object.assign(fixed, { [key]: fixed[key] ?? null })
   for (const [setting, written] of draft.fixed) {
