@@ -9,6 +9,6 @@ repeats: 4
 sweep:
   - load: backlog
     commitPeriod: [100ms, 500ms, 2s, 4s]
-  - load: { rate: 20000, duration: 12s }
+  - load: { rate: 20000, duration: 15s }
     fault: kill-processor
     commitPeriod: [100ms, 500ms, 2s, 4s]

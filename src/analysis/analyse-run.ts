@@ -16,6 +16,8 @@ export interface Analysis extends Ranking {
   axes: Axes
   /** The axes that tell the points apart. */
   varying: Axis[]
+  /** The axes that name a point among those with its kind of figure. */
+  naming: Map<Metric, Axis[]>
   /** In the scenario's order. */
   results: PointResult[]
   /** False if some point's trials all came after another's, as when a resumed run gains a value. */
@@ -43,11 +45,21 @@ export async function analyseRun(
     )
   }
   const axes = new Axes(run.scenario)
+  const varying = axes.varyingAmong(points)
+  const naming = new Map(
+    [...groupBy(results, ({ metric }) => metric)].map(([metric, alike]) => {
+      const own = axes.varyingAmong(alike.map(({ point }) => point))
+      const chosen = varying.filter((axis) => own.includes(axis) || axis.key === 'load')
+      // A run of one point has no axis that varies.
+      return [metric, chosen.length > 0 ? chosen : [axes.of('processor'), axes.of('sink')]]
+    }),
+  )
   return {
     run,
-    metrics: [...new Set(results.map(({ metric }) => metric))],
+    metrics: [...naming.keys()],
     axes,
-    varying: axes.varyingAmong(points),
+    varying,
+    naming,
     results,
     detailOf,
     interleaved: trials.every(({ repeat }, index) => repeat >= (trials[index - 1]?.repeat ?? 0)),

@@ -2,7 +2,7 @@ import type { Goal } from '../model/goal.ts'
 import type { Trial } from '../model/trial.ts'
 import { formatCount, formatDuration } from '../model/units.ts'
 import { keepsUp } from './bottleneck.ts'
-import type { Estimate } from './estimate.ts'
+import { type Estimate, estimateMean } from './estimate.ts'
 import { meanOver } from './fault-cost.ts'
 import { formatRate } from './metric.ts'
 import type { Contender } from './point-result.ts'
@@ -57,14 +57,11 @@ const unmeasured = (demand: Check['demand']): Check => ({
 function latencyCheck(result: Contender, goal: Goal, limitMs: number): Check {
   const p99 = p99Of(result, goal)
   if (!p99) return unmeasured('p99')
-  // A search holds p99 to its target at every rate under the bracket, and the bracket's interval is the rate's check.
-  const isSearched = p99.interval !== null && (result.point.settings.searchP99Ms ?? Number.POSITIVE_INFINITY) <= limitMs
-  return {
-    demand: 'p99',
-    ...atMost(p99, limitMs),
-    ...(isSearched && { state: 'met' }),
-    text: `p99 ${formatEstimate(p99)}`,
-  }
+  // Probes are at different rates, so it is the search's target, which is no looser than the goal, that gives confidence.
+  const probes = result.search ? trialsAtGoal(result, goal) : []
+  const isSearched = probes.length > 1 && probes.every(isSustained)
+  const text = `p99 ${formatEstimate(p99)}`
+  return { demand: 'p99', ...atMost(p99, limitMs), ...(isSearched && { state: 'met' }), text }
 }
 
 function rateCheck({ point, plan, score, search, sound }: Contender, least: number | null): Check {
@@ -111,15 +108,16 @@ function rateCheck({ point, plan, score, search, sound }: Contender, least: numb
 
 /** A crash replays what was uncommitted at that moment, so the worst moment counts and not the mean. */
 function replayCheck(result: Contender, crashes: readonly Trial[], goal: Goal, limitMs: number): Check {
-  const trials = trialsAtGoal(result, goal)
-  const exposure = meanOver(trials, ({ waits }) => waits?.uncommittedMs)
-  if (!exposure) return unmeasured('maxReplay')
+  const { fault, commitPeriodMs } = result.point.settings
   const replays = crashes.flatMap(({ replayed, records, samples, settings: { rate } }) =>
     replayed !== null && records && samples && rate ? (1000 * replayed * samples) / records / rate : [],
   )
-  const seen = trials.map(({ waits }) => waits?.uncommittedMs ?? 0)
+  // While a processor is dead, records go uncommitted that it has not read either.
+  const seen =
+    fault === 'kill-processor' ? replays : trialsAtGoal(result, goal).flatMap(({ waits }) => waits?.uncommittedMs ?? [])
+  if (seen.length === 0) return unmeasured('maxReplay')
   // A trial that is shorter than the commit period cannot show all of it.
-  const worstMs = Math.max(result.point.settings.commitPeriodMs, ...seen, ...replays)
+  const worstMs = Math.max(commitPeriodMs, ...seen, ...replays)
   const text = `a crash replays up to ${formatDuration(worstMs)}`
-  return { demand: 'maxReplay', ...atMost({ value: worstMs, interval: exposure.interval }, limitMs), text }
+  return { demand: 'maxReplay', ...atMost({ value: worstMs, interval: estimateMean(seen).interval }, limitMs), text }
 }

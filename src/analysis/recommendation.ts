@@ -54,7 +54,8 @@ function byNearness(a: Candidate, b: Candidate): number {
 
 /** Takes the points of one choice, which differ in load or fault. If several can judge the goal, the worst counts. */
 function candidateOf(group: readonly PointResult[], goal: Goal): Candidate | null {
-  if (group.some(({ bad }) => bad.some(({ status }) => status === 'incorrect'))) return null
+  // A stall at some higher rate says nothing against it. A wrong row, or a fault that it did not survive, does.
+  if (group.some((result) => result.bad.some(({ status }) => status === 'incorrect' || hasFault(result)))) return null
   const steady = group.some((result) => !hasFault(result)) ? group.filter((result) => !hasFault(result)) : group
   const judges = pointsThatJudge(steady, goal)
   if (!judges.every(isContender)) return null

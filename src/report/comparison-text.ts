@@ -48,7 +48,7 @@ export function comparisonMarkdown(comparison: RunComparison): string {
     figure(sides.base),
     figure(sides.fresh),
     ratio ? `${percent(ratio.value)} (${percent(ratio.low)} to ${percent(ratio.high)})` : NOT_MEASURED,
-    `${worstFirst.indexOf(verdict) < 2 ? `**${verdict}**` : verdict}${note ? `: ${note}` : ''}`,
+    `${worstFirst.indexOf(verdict) < 2 ? `**${verdict}**` : verdict}${note ? `: ${literal(note)}` : ''}`,
   ])
   const limits = [
     formatShare(tolerance.share),

@@ -23,13 +23,14 @@ export function faultTable(analysis: Analysis): TextTable {
       const counts = trialsOf(result).flatMap((trial) => trial.rows ?? [])
       return [
         pointName(result, analysis),
+        result.point.settings.fault,
         recoveryMs ? `${caughtUp ? '' : 'at least '}${formatEstimate(recoveryMs)}` : NOT_MEASURED,
         countCell(replayed),
         countCell(duplicated),
         counts.length > 0 ? formatCount(counts.reduce((sum, { lost, wrong }) => sum + lost + wrong, 0)) : NOT_MEASURED,
       ]
     })
-  return { head: ['Point', 'Recovery (95%)', 'Replayed records', 'Duplicate rows', 'Lost or wrong'], rows }
+  return { head: ['Point', 'Fault', 'Recovery (95%)', 'Replayed records', 'Duplicate rows', 'Lost or wrong'], rows }
 }
 
 function bottleneckTable(analysis: Analysis): TextTable {

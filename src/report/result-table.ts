@@ -4,7 +4,6 @@ import type { Metric } from '../analysis/metric.ts'
 import { isUnchecked, type PointResult, troubleOf } from '../analysis/point-result.ts'
 import { formatBracket } from '../analysis/search-result.ts'
 import { formatEstimate } from '../analysis/wording.ts'
-import type { Axis } from '../model/scenario.ts'
 import { formatCount, formatDuration } from '../model/units.ts'
 
 export interface TextTable {
@@ -30,11 +29,6 @@ export function standingsOf({ contests }: Analysis): Map<PointResult, string> {
   return standings
 }
 
-/** The axes that name a row. A run of one point has none that vary. */
-export function namingAxes({ axes, varying }: Analysis): Axis[] {
-  return varying.length > 0 ? varying : [axes.of('processor'), axes.of('sink')]
-}
-
 const figureHeads: Record<Metric['key'], string[]> = {
   processingMs: ['Processing time (95%)', 'Samples/s'],
   'latencyMs.p99': ['p99 latency (95%)', 'p50', 'Max'],
@@ -48,7 +42,7 @@ export function resultTables(analysis: Analysis): TextTable[] {
   const standings = [...standingsOf(analysis)]
   return metrics.map((metric) => {
     const own = standings.filter(([result]) => result.metric === metric)
-    const naming = namingAxes(analysis).filter(({ key }) => own.some(([{ point }]) => axes.applies(point, key)))
+    const naming = analysis.naming.get(metric) ?? []
     const figureHead = figureHeads[metric.key]
     const rows = own.map(([result, standing]) => {
       const { point, timings, sound, bad, warnings } = result

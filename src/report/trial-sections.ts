@@ -5,13 +5,13 @@ import { counted, listed } from '../analysis/wording.ts'
 import { type Trial, type TrialDetail, type Warning, warningTexts } from '../model/trial.ts'
 import { formatBytes, formatCount } from '../model/units.ts'
 import { html, type Markup, tableSection } from './markup.ts'
-import { NOT_MEASURED, namingAxes } from './result-table.ts'
+import { NOT_MEASURED } from './result-table.ts'
 
 const MOST_LISTED_TRIALS = 200
 const rowFaults = ['lost', 'wrong', 'duplicated', 'dead'] as const
 
-export function pointName({ point }: PointResult, analysis: Analysis): string {
-  return analysis.axes.describe(point, namingAxes(analysis))
+export function pointName({ point, metric }: PointResult, analysis: Analysis): string {
+  return analysis.axes.describe(point, analysis.naming.get(metric) ?? [])
 }
 
 export async function verdictSection(analysis: Analysis): Promise<Markup> {

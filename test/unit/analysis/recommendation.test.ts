@@ -67,6 +67,22 @@ test("a real crash's replay counts against a setting, and its latency does not",
   )
 })
 
+test('where every trial crashes, the time that the processor was dead is not taken for replay', async () => {
+  const options = periods((trial) => {
+    Object.assign(trial, { replayed: 2.5 * trial.settings.commitPeriodMs, waits: { uncommittedMs: 9000 } })
+  })
+  const { chosen } = await judge({ maxReplayMs: 2000 }, { ...options, fixed: { rate: 5000, fault: 'kill-processor' } })
+  expect(chosen.commitPeriodMs).toBe(1000)
+})
+
+test('a search that sustained no rate vouches for no latency', async () => {
+  const amend = ({ probe, latencyMs }) => {
+    Object.assign(probe, { verdict: 'latency', bracket: probe.bracket && { low: 0, high: 100, limit: 'latency' } })
+    latencyMs.p99 = 900
+  }
+  expect((await judge({ p99Ms: 250 }, { fixed: { searchP99Ms: 250 }, amend })).best).toBeNull()
+})
+
 test('with no setting that meets it, the nearest is named', async () => {
   const { best, summary } = await judge({ p99Ms: 20 }, periods())
   expect(best).toBeNull()
