@@ -1,7 +1,7 @@
 import { groupBy } from '../model/group-by.ts'
 import { LEAST_GROWTH } from '../model/search.ts'
 import type { Role, Trial } from '../model/trial.ts'
-import type { Activity, Waits } from '../model/waits.ts'
+import { type Activity, activities, type Waits } from '../model/waits.ts'
 import { hasFault } from './fault-cost.ts'
 import type { PointResult } from './point-result.ts'
 import { finishedSearches, isSustained, rateOf } from './search-result.ts'
@@ -63,19 +63,35 @@ function diagnose(trial: Trial, cores: number): Bottleneck {
   // A slow store slows the observer's looks, which makes even a long trial read as short.
   if (warnings.includes('too-short') && !warnings.includes('limited-by-observer'))
     return { kind: 'unclear', evidence: 'The trial was too short to tell.' }
-  const coresOf = (role: Role): number => (1000 * (trial.cpuSeconds[role] ?? 0)) / waits.elapsedMs
-  const found = slowestStage(trial, waits)
-  const role = roles.find((one) => one === found.kind)
-  if (!role) return found
-  const used = coresOf(role)
-  const evidence =
-    trial.cpuSeconds[role] === null ? found.evidence : `${found.evidence} The ${role} used ${used.toFixed(2)} cores.`
-  // A processor's own CPU time includes its clients', so any part of the pipeline may be what lacked a core.
-  const isStarved = (waits.machineBusy ?? 0) >= MACHINE_FULL && used >= AWAKE_CORES
+  if (waits.processorMs === null && !keepsUp(trial)) {
+    return { kind: 'unclear', evidence: 'The processor gave no account of its waits.' }
+  }
+  return weighCores(slowestStage(trial, waits), trial, waits, cores)
+}
+
+/** A stage may be slow only because it cannot get a core. */
+function weighCores(
+  found: Bottleneck,
+  { cpuSeconds }: Trial,
+  { elapsedMs, machineBusy }: Waits,
+  cores: number,
+): Bottleneck {
+  if (found.kind === 'none' || found.kind === 'commit limit') return found
+  const coresOf = (role: Role): number => (1000 * (cpuSeconds[role] ?? 0)) / elapsedMs
   const pipeline = roles.reduce((sum, one) => sum + coresOf(one), 0)
-  if (!isStarved || (used >= WHOLE_CORE && pipeline < DOMINANT * cores)) return { kind: role, evidence }
-  const machine = `The machine's ${counted(cores, 'core')} were ${formatShare(waits.machineBusy ?? 0)} busy`
-  return { kind: 'cores', evidence: `${machine}, and the pipeline got ${pipeline.toFixed(2)} of them. ${evidence}` }
+  const role = roles.find((one) => one === found.kind)
+  // Where no stage stands out, it is the whole pipeline that must have been at work.
+  const used = role ? coresOf(role) : pipeline
+  const isMetered = role && cpuSeconds[role] !== null
+  const evidence = isMetered ? `${found.evidence} The ${role} used ${used.toFixed(2)} cores.` : found.evidence
+  const isCrowdedOut = pipeline < DOMINANT * cores
+  if ((machineBusy ?? 0) < MACHINE_FULL || (role && used >= WHOLE_CORE && isCrowdedOut)) return { ...found, evidence }
+  if (used < AWAKE_CORES) {
+    const doubt = isCrowdedOut ? ' Other programs kept the machine full, and may be the real cause.' : ''
+    return { ...found, evidence: evidence + doubt }
+  }
+  const machine = `The machine was ${formatShare(machineBusy ?? 0)} busy, and the pipeline got ${pipeline.toFixed(2)}`
+  return { kind: 'cores', evidence: `${machine} of its ${counted(cores, 'core')}. ${evidence}` }
 }
 
 /** A slow stage holds up all those before it, so the search goes from the last stage back. */
@@ -91,7 +107,6 @@ function slowestStage(trial: Trial, waits: Waits): Bottleneck {
   if (!isObserverLate && keepsUp(trial) && shareOf('limit', 'sinkFull') < DOMINANT / 2) {
     return { kind: 'none', evidence: 'It keeps up: its backlog did not grow.' }
   }
-  if (!processorMs) return { kind: 'unclear', evidence: 'The processor gave no account of its waits.' }
   if (shareOf('sinkFull') >= DOMINANT) {
     return { kind: 'sink', evidence: `The queue of writes was full ${during('sinkFull')}.` }
   }
@@ -114,13 +129,13 @@ function slowestStage(trial: Trial, waits: Waits): Bottleneck {
   if (shareOf('sinkFull', 'writing') >= DOMINANT) {
     return { kind: 'sink', evidence: `The processor waited only for writes ${during('sinkFull', 'writing')}.` }
   }
-  if (isObserverLate) {
+  if (isObserverLate && shareOf('idle') >= DOMINANT) {
     return { kind: 'observer', evidence: `The observer fell behind, while the processor idled ${during('idle')}.` }
   }
   if (trial.settings.load === 'backlog' && trial.settings.sink.includes('druid') && shareOf('idle') >= DOMINANT) {
     return { kind: 'sink', evidence: `Every row was written, and Druid had yet to show some, ${during('idle')}.` }
   }
-  const parts = Object.keys(processorMs).map((one) => `${one} ${formatShare(shareOf(one as Activity))}`)
+  const parts = activities.map((one) => `${one} ${formatShare(shareOf(one))}`)
   return { kind: 'unclear', evidence: `No cause explains half of the processor's time: ${parts.join(', ')}.` }
 }
 

@@ -31,6 +31,16 @@ test.each([
   ['a limit on a full machine', trial({ limit: 9000 }, { machineBusy: 1 }), 'commit limit'],
   ['a limit that delays a load that it lets through', trial({ limit: 6000 }, {}, { backlogGrowth: 0 }), 'commit limit'],
   ['three equal causes', trial({ working: 3300, limit: 3300, fetching: 3300 }), 'unclear'],
+  [
+    'three equal causes on a full machine',
+    trial({ working: 3300, writing: 3300, fetching: 3300 }, { machineBusy: 1 }),
+    'cores',
+  ],
+  [
+    'an observer that a slow store held up',
+    trial({ fetching: 4500, writing: 4500 }, {}, { warnings: ['limited-by-observer'] }),
+    'unclear',
+  ],
   ['a trial with no waits', plain, 'unclear'],
 ])('%s', (_, one, kind) => {
   expect(bottleneckOf([one], 4).kind).toBe(kind)
