@@ -3,8 +3,8 @@
 #
 #   scripts/ensure-docker.sh COMMAND [ARG...]
 #
-# The throw-away engine needs root on Debian, with JDK 17, Maven and Node installed. It comes from Debian's packages,
-# unpacked and not installed, and shares a private network with the command, so it changes none of the machine's.
+# The throw-away engine needs root on Debian, with JDK 17, Maven, Node and micromamba (for Compose).
+# It comes from Debian's packages, unpacked and not installed, and shares a private network with the command.
 # That network has no way out: the base image is made of this machine's tools, and the jars are fetched beforehand.
 set -euo pipefail
 scripts=$(cd "$(dirname "$0")" && pwd)
@@ -21,6 +21,7 @@ if [ "${1:-}" != --inside ]; then
   apt-get -qq update
   (cd "$scratch" && apt-get -qq -o APT::Sandbox::User=root download docker.io containerd runc tini iproute2 libbpf1 libmnl0 libelf1)
   for package in "$scratch"/*.deb; do dpkg-deb --extract "$package" "$scratch/tools"; done
+  micromamba create --quiet --yes --prefix "$scratch/compose" --channel conda-forge docker-compose
   # The engine's mounts go with their namespace, however it ends.
   unshare --net --mount "$0" --inside "$scratch" "$@"
   exit
@@ -33,6 +34,8 @@ export PATH=$PATH:$tools/usr/sbin:$tools/usr/bin:$tools/bin
 LD_LIBRARY_PATH=$(echo "$tools"/usr/lib/*-linux-gnu) ip link set lo up
 
 export DOCKER_HOST=unix://$scratch/docker.sock KAPPABENCH_BASE_IMAGE=kappabench-test-base
+export DOCKER_CONFIG=$scratch/client DOCKER_BUILDKIT=0
+install -D "$(find "$scratch/compose" -type f -name docker-compose -print -quit)" "$DOCKER_CONFIG/cli-plugins/docker-compose"
 echo '{"iptables": false, "ip-forward": false}' >"$scratch/daemon.json"
 setsid dockerd --config-file "$scratch/daemon.json" --host "$DOCKER_HOST" --pidfile "$scratch/dockerd.pid" \
   --data-root "$scratch/images" --exec-root "$scratch/run" &>"$scratch/dockerd.log" &

@@ -8,13 +8,14 @@ where() { readlink -f "$(type -P "$1")"; }
 jdk=${JAVA_HOME:-$(dirname "$(dirname "$(where javac)")")}
 maven=$(dirname "$(dirname "$(where mvn)")")
 # What the adapter, Maven's launcher and the shipped programs call.
-commands=$(type -P sh bash env cat head sleep ls rm mkdir mkfifo stdbuf awk tr uname dirname basename expr readlink)
+commands=$(type -P sh bash env cat head sleep ls rm mkdir mkfifo stdbuf awk perl tr uname dirname basename expr readlink)
 
 root=$(mktemp -d)
 trap 'rm -rf "$root"' EXIT
 chmod 755 "$root"
 install -d "$root"/{etc,opt/jdk,usr/bin}
 install -d -m 1777 "$root/tmp"
+echo 'root:x:0:0::/root:/bin/sh' >"$root/etc/passwd"
 ln -s usr/bin "$root/bin"
 install -D "$(where node)" "$root/usr/local/bin/node"
 install $commands "$root/usr/bin"

@@ -16,3 +16,5 @@ export const inspect = (ids) => JSON.parse(docker('inspect', ...ids))
 export const noNeeds = { java: false, ports: 0, memoryBytes: 0, cpus: null }
 export const openDocker = (needs = {}) =>
   openRuntime('docker', { ...noNeeds, ...needs }, { signal: never, report() {} })
+
+export const NO_JAVA = { PATH: '/nowhere', JAVA_HOME: '/nowhere' }
