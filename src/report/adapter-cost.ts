@@ -79,9 +79,7 @@ function costsOf(analysis: Analysis): (Cost & { name: string })[] {
 /** For the answer. A large sweep has only the table. */
 export function adapterCostSummary(analysis: Analysis): string[] {
   const costs = costsOf(analysis)
-  return costs.length > MOST_IN_ANSWER
-    ? []
-    : costs.map(({ name, sentence }) => `With ${name}, the adapter ${sentence}.`)
+  return costs.length > MOST_IN_ANSWER ? [] : costs.map(({ name, sentence }) => `At ${name}, the adapter ${sentence}.`)
 }
 
 /** Left out unless a user's program was run. */

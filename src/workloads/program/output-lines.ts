@@ -1,3 +1,4 @@
+import { LONGEST_MARK_BYTES, MarkReader } from '../../adapter/marked-lines.ts'
 import { InputError, messageOf } from '../../model/errors.ts'
 import { decodeLine, valuesOfLine } from '../../model/line-values.ts'
 import { LONGEST_RECORD_BYTES, type Program } from '../../model/program.ts'
@@ -8,7 +9,7 @@ import { fileLines, LongLine } from './file-lines.ts'
 import { SEPARATORS } from './key-reader.ts'
 import { utf8Of } from './line-source.ts'
 
-const MARK = /^(\d+):(-1|\d+)(\t|$)/
+const marks = new MarkReader()
 const NOT_ASCII = /[\x80-\xff]/
 const SHOWN_CHARACTERS = 200
 
@@ -20,10 +21,13 @@ export interface Mark {
 }
 
 export function markOf(line: string, program: Program): Mark {
-  const [prefix, partition, offset, tab] = MARK.exec(line) ?? []
-  if (prefix === undefined)
-    throw misprint(program, line, 'with progress: marked each line starts with a mark, such as 0:17')
-  return { partition: Number(partition), offset: Number(offset), row: tab ? line.slice(prefix.length) : null }
+  const start = Buffer.from(line.slice(0, LONGEST_MARK_BYTES), 'latin1')
+  try {
+    const rowAt = marks.read(start, 0, start.length)
+    return { partition: marks.partition, offset: marks.offset, row: rowAt < 0 ? null : line.slice(rowAt) }
+  } catch (error) {
+    throw misprint(program, line, `${messageOf(error)}, as progress: marked requires`)
+  }
 }
 
 /** The lines that are rows, without their marks. */

@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { parseMark } from '../../../src/adapter/marked-lines.ts'
 import { RecordReader } from '../../../src/inputs/record-reader.ts'
 import { referenceRows } from '../../../src/inputs/reference.ts'
 import { BatchBuilder, NO_PRODUCER } from '../../../src/kafka/batch-builder.ts'
 import { RecordCursor } from '../../../src/kafka/record-cursor.ts'
+import { parseRowLine } from '../../../src/model/row-line.ts'
 import { openWorkloadOf } from '../../../src/workloads/workloads.ts'
 import { catWorkload } from '../../support/cat-workload.ts'
 import { drain } from '../../support/kafka-records.ts'
@@ -49,7 +49,9 @@ test.each([
   const expected = []
   for await (const rows of referenceRows(input, records))
     expected.push(...rows.map(({ partition, seq, values }) => ({ partition, seq, values })))
-  expect(printed.flatMap((line) => parseMark(line, workload.task.table).row ?? [])).toEqual(expected)
+  const rowOf = (line) =>
+    parseRowLine(line.slice(line.indexOf('\t') + 1), Number.parseInt(line, 10), workload.task.table)
+  expect(printed.filter((line) => line.includes('\t')).map(rowOf)).toEqual(expected)
   expect(new Set(expected.map(({ partition, seq }) => `${partition}:${seq}`)).size).toBe(expected.length)
   expect(expected.length).toBeGreaterThanOrEqual(2 * input.byPartition.reduce((sum, { rows }) => sum + rows, 0))
 })

@@ -38,7 +38,7 @@ test.each([
   ['a filter as line', awk('$2 > 2', 'line'), /one output line for each input line.* on 12, .* printed 10/],
   ['a sort as line', { workload: { command: ['sort'], progress: 'line' } }, /depends on the later ones/],
   ['a counter as chunk', awk('{ print NR }', 'chunk'), /no state.*two chunks/],
-  ['no marks', awk('{ print $2 }', 'marked'), /printed "k0", but .* starts with a mark/],
+  ['no marks', awk('{ print $2 }', 'marked'), /printed "k0", but .* start with a mark/],
   ['a mark from the future', awk('{ print "0:99\\tx" }', 'marked'), /no record with that mark/],
   ['varying output', { workload: { command: ['sh', '-c', 'cat; echo $$'] } }, /compare: false/],
   ['state across partitions', { ...awk('{ print NR, $2 }', 'line'), partitions: 2 }, /interleaved/],
