@@ -17,6 +17,8 @@ export async function run({ text, file }: JobOrder, tell: Tell, signal: AbortSig
   let summary: FlowSummary | null = null
   let hasChanged = false
 
+  const labelOf = (node: string): string => check.graph.nodes.find(({ id }) => id === node)?.label ?? node
+
   function update(node: string, change: NodeStatus): void {
     nodes.set(node, { ...nodes.get(node), ...change })
     hasChanged = true
@@ -25,7 +27,7 @@ export async function run({ text, file }: JobOrder, tell: Tell, signal: AbortSig
   function onEvent(event: FlowEvent): void {
     if (event.type === 'activity') tell({ activity: event.text })
     if (event.type === 'started') tell({ activity: '' })
-    if (event.type === 'warning') tell({ note: `${event.node}: ${event.message}` })
+    if (event.type === 'warning') tell({ note: `${labelOf(event.node)}: ${event.message}` })
     if (event.type === 'state') update(event.node, { state: event.state, reason: event.reason })
     if (event.type === 'stderr') update(event.node, { stderr: event.tail })
     if (event.type === 'progress')

@@ -11,6 +11,8 @@ const orDash =
     typeof value === 'number' ? format(value) : '–'
 
 export const count = orDash((value) => (value < 100 ? threeDigits : whole).format(value))
+/** Such as 12.3K. */
+export const brief = orDash(new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 }).format)
 export const duration = orDash((ms) =>
   ms < 999.5 ? `${threeDigits.format(ms)} ms` : `${threeDigits.format(ms / 1000)} s`,
 )

@@ -15,7 +15,7 @@ import { SANS } from '../shell/theme.ts'
 
 Chart.register(CategoryScale, LinearScale, LineController, LineElement, PointElement, Legend, Tooltip)
 // These greys read on a light page and on a dark one. Animation would take processor time from what is measured.
-Object.assign(Chart.defaults, { color: '#77808a', borderColor: '#8883', animation: false, maintainAspectRatio: false })
+Object.assign(Chart.defaults, { color: '#7b848e', borderColor: '#8883', animation: false, maintainAspectRatio: false })
 Chart.defaults.font.family = SANS
 
 /** Okabe and Ito's, as in the reports. */

@@ -2,7 +2,7 @@ import { Box, ButtonBase, Typography } from '@mui/material'
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import type { NodeStatus } from '../../coordinator/protocol.ts'
 import type { FlowGraph, FlowNode } from '../../flow/graph.ts'
-import { counted } from '../parts/format.ts'
+import { brief, counted } from '../parts/format.ts'
 import { StateChip, toneOf } from '../parts/state-chip.tsx'
 import { changeParams } from '../shell/route.ts'
 import { MONOSPACE } from '../shell/theme.ts'
@@ -83,7 +83,6 @@ export function FlowDiagram({ graph, statuses, chosen }: Props): ReactNode {
 function Node({ node, status, isChosen }: { node: FlowNode; status?: NodeStatus; isChosen: boolean }): ReactNode {
   const { id, kind, label, detail } = node
   const isStep = kind === 'step'
-  const records = status?.statistics?.recordsOut ?? status?.records
   const edge = isStep ? `${toneOf(status?.state) ?? 'primary'}.main` : 'divider'
   const asButton = isStep && status && { 'aria-pressed': isChosen, onClick: () => changeParams({ node: id }) }
   return (
@@ -102,7 +101,9 @@ function Node({ node, status, isChosen }: { node: FlowNode; status?: NodeStatus;
         textAlign: 'left',
         fontFamily: 'inherit',
         color: 'text.primary',
-        bgcolor: isStep ? 'background.paper' : 'background.default',
+        bgcolor: isChosen
+          ? 'rgba(var(--mui-palette-primary-mainChannel) / 0.08)'
+          : `background.${isStep ? 'paper' : 'default'}`,
         border: 1,
         borderRadius: 1,
         borderColor: edge,
@@ -125,7 +126,8 @@ function Node({ node, status, isChosen }: { node: FlowNode; status?: NodeStatus;
         <Box component="span" sx={{ display: 'flex', alignItems: 'center', gap: 1, mt: 1, height: 22 }}>
           {isStep && <StateChip state={status.state ?? 'waiting'} />}
           <Typography variant="caption" noWrap sx={{ fontVariantNumeric: 'tabular-nums' }}>
-            {records !== undefined && counted(records, 'record')}
+            {status.statistics && `${brief(status.statistics.recordsIn)} → ${brief(status.statistics.recordsOut)}`}
+            {status.records !== undefined && counted(status.records, 'record')}
           </Typography>
         </Box>
       )}

@@ -1,13 +1,12 @@
 import { Alert, Box } from '@mui/material'
-import { memo, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { FlowProgress, JobStatus, NodeStatus, StepSample } from '../../coordinator/protocol.ts'
 import type { FlowSummary } from '../../flow/events.ts'
 import type { FlowGraph } from '../../flow/graph.ts'
 import { clock, count, counted, duration } from '../parts/format.ts'
 import { Card, Columns, Figure, Hint } from '../parts/layout.tsx'
-import { coloured, type Series } from '../parts/live-chart.tsx'
 import { LogText } from '../parts/log-text.tsx'
-import { TimeChart } from '../parts/time-chart.tsx'
+import { FlowCharts } from './flow-charts.tsx'
 import { FlowDiagram } from './flow-diagram.tsx'
 import { useNow } from './use-now.ts'
 
@@ -33,10 +32,10 @@ export function FlowRun({ status, samples, chosen }: Props): ReactNode {
         <FlowDiagram graph={graph} statuses={statuses} chosen={step} />
       </Card>
       {failed && details}
-      {samples.length > 0 && <Charts steps={steps.join('\n')} samples={samples} startedAtMs={status.startedAtMs} />}
+      {samples.length > 0 && <FlowCharts steps={steps.join('\n')} samples={samples} startedAtMs={status.startedAtMs} />}
       {!failed && details}
       {output && (
-        <Card title="Output" hint="the last lines of the result that names no file">
+        <Card title="Output" hint="the last lines of stdout">
           <LogText label="Output" text={output} />
         </Card>
       )}
@@ -69,7 +68,7 @@ function Step({ name, status, hasEnded }: { name: string; status: NodeStatus; ha
   // Rates and times are of the last second, which says nothing once the step is over.
   const now = hasEnded || ['finished', 'failed'].includes(state ?? '') ? undefined : statistics
   return (
-    <Card title={`Step ${name}`} hint="Choose another in the diagram.">
+    <Card title={`Step ${name}`} hint="choose another in the diagram">
       <Box sx={{ display: 'grid', gap: 2, gridTemplateColumns: '100%' }}>
         {reason && !hasEnded && <Alert severity={state === 'failed' ? 'error' : 'warning'}>{reason}</Alert>}
         {now?.stall && <Alert severity="info">{now.stall}</Alert>}
@@ -87,38 +86,3 @@ function Step({ name, status, hasEnded }: { name: string; status: NodeStatus; ha
     </Card>
   )
 }
-
-type Figures = Exclude<keyof StepSample, 'node'>
-
-/** The steps come as lines of one string, so that only a new sample redraws the charts. */
-const Charts = memo((props: { steps: string; samples: readonly StepSample[]; startedAtMs: number }): ReactNode => {
-  const { steps, samples, startedAtMs } = props
-  const seriesOf = (...figures: [key: Figures, suffix: string][]): Series[] =>
-    steps.split('\n').flatMap((step, index) =>
-      figures.map(([key, suffix], order) => ({
-        label: `${step} ${suffix}`.trim(),
-        data: samples
-          .filter(({ node }) => node === step)
-          .map((it) => ({ x: (it.atMs - startedAtMs) / 1000, y: it[key] })),
-        ...coloured(index),
-        ...(order > 0 && { borderDash: [3, 3], borderWidth: 1.25 }),
-      })),
-    )
-  return (
-    <Columns least={300}>
-      <TimeChart
-        title="Rate"
-        hint="records a second"
-        format={count}
-        series={seriesOf(['outPerSecond', 'out'], ['inPerSecond', 'in'])}
-      />
-      <TimeChart
-        title="Latency"
-        hint="through the program"
-        format={duration}
-        series={seriesOf(['p50Ms', 'p50'], ['p99Ms', 'p99'])}
-      />
-      <TimeChart title="Lag" hint="records waiting in Kafka" format={count} series={seriesOf(['lag', ''])} />
-    </Columns>
-  )
-})
