@@ -12,10 +12,10 @@ import { launchOf } from './launch.ts'
 import { Meter } from './meter.ts'
 import { OpenOutputs } from './open-outputs.ts'
 import { type AdapterOptions, type TunedOptions, tuned } from './options.ts'
+import { RestartPolicy } from './restart-policy.ts'
 import { type AdapterContext, Session } from './session.ts'
 import { openWorkFolder } from './work-folder.ts'
 
-const LONGEST_RESTART_DELAY_MS = 30_000
 const WIND_DOWN_MS = 3000
 const GROUP_POLL_MS = 200
 
@@ -37,9 +37,7 @@ export class Adapter implements AsyncDisposable {
   private readonly outputs = new OpenOutputs()
   private readonly stopping = new AbortController()
   private isAbrupt = false
-  private restarts = 0
-  /** Crashes since the commit with this count. */
-  private streak = { crashes: 0, commits: 0 }
+  private readonly policy: RestartPolicy
 
   /** Starts at once. Throws `InputError` if the options cannot work. */
   constructor(options: AdapterOptions) {
@@ -54,6 +52,7 @@ export class Adapter implements AsyncDisposable {
     )
     this.meter = new Meter(program.progress !== 'whole')
     this.committer = new Committer(commitPeriodMs)
+    this.policy = new RestartPolicy(this.options)
     this.done = this.run().then(
       () => this.enter('finished'),
       (error) => {
@@ -66,7 +65,8 @@ export class Adapter implements AsyncDisposable {
 
   statistics(): AdapterStatistics {
     const lag = this.session?.pumps.reduce((sum, pump) => sum + pump.lag, 0) ?? Number.NaN
-    const { state, restarts } = this
+    const { state } = this
+    const { restarts } = this.policy
     return {
       state,
       ...this.meter.figures(),
@@ -198,15 +198,11 @@ export class Adapter implements AsyncDisposable {
 
   /** Throws the crash if it is one too many. */
   private async pauseAfter(crash: ProcessDied): Promise<void> {
-    const { restarts, restartDelayMs } = this.options
     await this.endSession()
-    const { commits } = this.committer
-    const earlier = commits === this.streak.commits ? this.streak.crashes : 0
-    if (earlier >= restarts) throw crash
-    this.streak = { crashes: earlier + 1, commits }
-    this.restarts++
+    const delayMs = this.policy.afterCrash(this.committer.commits)
+    if (delayMs === undefined) throw crash
     this.enter('restarting', crash)
-    await sleep(Math.min(LONGEST_RESTART_DELAY_MS, restartDelayMs * 2 ** earlier), this.stopping.signal)
+    await sleep(delayMs, this.stopping.signal)
   }
 
   /** A member that is done stays in the group, to take over from one that dies. */

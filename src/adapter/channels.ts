@@ -70,7 +70,9 @@ export function pipeInput(path: string): InputChannel {
 }
 
 export function pipeOutput(path: string): OutputChannel {
-  const stream = new Socket({ fd: openSync(path, O_RDONLY | O_NONBLOCK), writable: false })
+  // While its reader is away, output gathers in the pipe, and not here at the cost of a read for each write.
+  const options = { fd: openSync(path, O_RDONLY | O_NONBLOCK), writable: false, readableHighWaterMark: 1 }
+  const stream = new Socket(options)
   // While a writer of our own is open, a program that opens the pipe late or again does not seem to have ended it.
   const childEnd = openSync(path, O_WRONLY)
   let isHeld = true

@@ -1,10 +1,13 @@
 import { messageOf } from '../model/errors.ts'
-import { nowMs } from '../model/time.ts'
+import { nowMs, sleep } from '../model/time.ts'
 import type { Account, Emit } from './accounts.ts'
 import type { Destination } from './destination.ts'
 import { FrameSplitter } from './frame-splitter.ts'
 import type { ProgramRun } from './program-run.ts'
 import type { SessionContext } from './session.ts'
+
+const SMALL_PIECE_BYTES = 4096
+const GATHER_MS = 1
 
 /** Takes one output of one run to its destination, and settles what its account says is answered. */
 export class OutputReader {
@@ -35,9 +38,14 @@ export class OutputReader {
 
   /** Resolves once the program has exited well, and all its output is on its way. */
   async read({ outputs, exited }: ProgramRun): Promise<void> {
+    const mayGather = !this.context.options.program.sockets
+    let smallPieces = 0
     for await (const piece of outputs[this.output]?.pieces() ?? []) {
       this.push(piece)
       await this.destination.room()
+      // A program that flushes each line would otherwise cost a wake-up and a request for each.
+      smallPieces = piece.length < SMALL_PIECE_BYTES ? smallPieces + 1 : 0
+      if (mayGather && smallPieces > 1) await sleep(GATHER_MS)
     }
     await exited
     this.splitter.end()
@@ -45,7 +53,7 @@ export class OutputReader {
     this.send()
   }
 
-  push(piece: Buffer): void {
+  private push(piece: Buffer): void {
     this.splitter.push(piece)
     this.send()
   }

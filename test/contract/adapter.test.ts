@@ -358,7 +358,7 @@ describe('the adapter and real Kafka (runtime: process)', () => {
     expect(await rows()).toEqual(['0:0 a|1', '0:1 b,c|2'])
   })
 
-  test('after kill -9 no program, child or pipe is left, and a static member takes over at once', async () => {
+  test('after kill -9 no program, child or pipe is left, and a successor loses nothing', async () => {
     const { input, output, group, start } = await endedStep(['a'])
     const report = join(scratch(), 'report')
     const options = {
@@ -386,14 +386,18 @@ describe('the adapter and real Kafka (runtime: process)', () => {
     const left = () => [isRunning(program), isRunning(child), existsSync(dirname(dirname(pipe)))]
     expect(left()).toEqual([true, true, true])
     host.kill('SIGKILL')
-    const killedAtMs = nowMs()
-    const successor = start(['cat'], 'whole', { member: 'only' })
-    await soon(() => successor.state).not.toBe('starting')
-    // The killed member's session had at least five seconds to run.
-    expect(nowMs() - killedAtMs).toBeLessThan(4500)
-    await finished(successor)
+    await finished(start(['cat'], 'whole', { member: 'only' }))
     await soon(left).toEqual([false, false, false])
     expect(await output.values()).toEqual(['a'])
+  })
+
+  test("an adapter with a member's name takes its place without waiting for its session to end", async () => {
+    const { start } = await step(['a'])
+    const first = start(['cat'], 'whole', { member: 'only' })
+    await soon(() => first.state).toBe('running')
+    const second = start(['cat'], 'whole', { member: 'only' })
+    expect(await failureOf(first)).toMatch(/Another adapter has joined the group \S+ as only/)
+    await soon(() => second.state).toBe('running')
   })
 
   test("a broker's restart loses nothing, and does not start a whole program again", async () => {
