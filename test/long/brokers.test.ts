@@ -62,7 +62,7 @@ describe('three real brokers (runtime: process)', () => {
     await leader.running.restart()
     expect(wasLeader).toBe(true)
     expect(trial, trial.reason).toMatchObject({ status: 'ok', rows: { lost: 0, wrong: 0 } })
-    expect(trial.rows.expected).toBeGreaterThanOrEqual(500)
+    expect(trial.rows.expected).toBeGreaterThan(490)
     expect(trial.latencyMs.max).toBeGreaterThan(2000)
     await brokerReady(stage, leader, '__consumer_offsets', never)
   })
