@@ -1,7 +1,7 @@
 import type { Goal } from '../model/goal.ts'
 import type { Trial } from '../model/trial.ts'
 import { formatCount, formatDuration } from '../model/units.ts'
-import { keepsUp } from './bottleneck.ts'
+import { keepsUp } from './diagnosis.ts'
 import { type Estimate, estimateMean } from './estimate.ts'
 import { meanOver } from './fault-cost.ts'
 import { formatRate } from './metric.ts'

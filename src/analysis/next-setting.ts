@@ -1,5 +1,5 @@
 import type { Settings } from '../model/settings.ts'
-import type { BottleneckKind } from './bottleneck.ts'
+import type { BottleneckKind } from './diagnosis.ts'
 
 /** What to try against a bottleneck. A `key=value` can follow `--set` as it stands. */
 export function nextSetting(kind: BottleneckKind, settings: Settings): string {

@@ -41,6 +41,8 @@ test.each([
     trial({ fetching: 4500, writing: 4500 }, {}, { warnings: ['limited-by-observer'] }),
     'unclear',
   ],
+  ['a fetch that takes a whole core', trial({ fetching: 9000 }, {}, using(10)), 'processor'],
+  ['a fetch that takes little CPU', trial({ fetching: 9000 }, {}, using(3)), 'broker'],
   ['a trial with no waits', plain, 'unclear'],
 ])('%s', (_, one, kind) => {
   expect(bottleneckOf([one], 4).kind).toBe(kind)
