@@ -21,17 +21,13 @@ import { openTestServers } from '../support/test-servers.ts'
 let servers
 let kafka
 let cassandra
-let storm
+let certificates
 let workload
 let contents
 beforeAll(async () => {
   servers = await openTestServers()
-  const certificates = makeCertificates(servers.directory)
-  ;[kafka, cassandra, storm] = await Promise.all([
-    startSecuredKafka(servers, certificates, { 'auto.create.topics.enable': true }),
-    startSecuredCassandra(servers, certificates),
-    startStormCluster(servers),
-  ])
+  certificates = makeCertificates(servers.directory)
+  kafka = await startSecuredKafka(servers, certificates, { 'auto.create.topics.enable': true })
   workload = await herd(7, 4)
   contents = await contentsOf(workload)
 })
@@ -44,7 +40,10 @@ async function openJob(host, parts = {}) {
 }
 
 const kafkaWith = (login) => ({ ...kafka.endpoint, login: { ...kafka.endpoint.login, ...login } })
-const inCassandra = () => ({ kind: 'cassandra', endpoint: cassandra.endpoint })
+async function inCassandra() {
+  cassandra ??= await startSecuredCassandra(servers, certificates)
+  return { kind: 'cassandra', endpoint: cassandra.endpoint }
+}
 const logOf = (name) => readFileSync(join(servers.logDirectory, `${name}.log`), 'utf8')
 
 async function expectEveryRow(job) {
@@ -63,7 +62,7 @@ describe.each(['storm', 'samza'])('%s with secured services (runtime: process)',
     const [deadPort] = await freePorts(1)
     const { port } = kafka.endpoint
     const broker = { ...kafkaWith({ mechanism }), port: deadPort, others: [{ host: '127.0.0.1', port }] }
-    const job = await openJob(host, { store: sink === 'cassandra' ? inCassandra() : {} })
+    const job = await openJob(host, { store: sink === 'cassandra' ? await inCassandra() : {} })
     const effective = await job.start({ broker })
     await job.send(contents.records)
     await expectEveryRow(job)
@@ -81,12 +80,16 @@ describe.each(['storm', 'samza'])('%s with secured services (runtime: process)',
 })
 
 describe('a topology on a Storm cluster (runtime: process)', () => {
+  let storm
+  beforeAll(async () => {
+    storm = await startStormCluster(servers)
+  })
   const submit = (changes, parts = {}, host = stormSubmitter) =>
     openJob(host, { nimbus: storm.endpoint, changes: { processorMemoryBytes: 256e6, ...changes }, ...parts })
 
   test('on two workers it keeps the gate, gives right rows, shows no password and leaves no topic', async () => {
     const changes = { commitPeriodMs: 3_600_000, 'native.storm.topology.workers': 2 }
-    const job = await submit(changes, { store: inCassandra() })
+    const job = await submit(changes, { store: await inCassandra() })
     const topicsBefore = await job.topics()
     expect(await job.start()).toMatchObject({ 'nimbus.version': '2.8.3', 'topology.workers': '2' })
     await job.call('hold')
@@ -161,7 +164,10 @@ describe('a topology on a Storm cluster (runtime: process)', () => {
     await expect.poll(runWorkers, { timeout: 120_000, interval: 500 }).toHaveLength(1)
     killed.child.kill('SIGKILL')
     await killed.ended
-    expect(await command('clean', '--keep-jars').ended).toMatchObject({ code: 0 })
+    expect(await command('clean', '--keep-jars').ended).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Removed the topology'),
+    })
     await expect.poll(runWorkers, patiently).toEqual([])
 
     await bystander.send(contents.records)

@@ -2,6 +2,7 @@ package kappabench;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -40,6 +41,8 @@ record OwnTopic(Job job, String suffix) {
 
   void create(int partitions) throws Exception {
     var topic = new NewTopic(name(), partitions, replicationFactor());
+    // A cluster's defaults might drop records before they are read, or refuse those with no key.
+    topic.configs(Map.of("cleanup.policy", "delete", "retention.ms", "3600000"));
     ask(admin -> admin.createTopics(List.of(topic)).all(), name() + " was not created");
   }
 

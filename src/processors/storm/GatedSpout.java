@@ -46,7 +46,8 @@ final class GatedSpout extends KafkaSpout<byte[], byte[]> {
     job = finder.find();
     guard(
         () -> {
-          config.getKafkaProps().putAll(KafkaAccess.consumerProperties(job.job.broker()));
+          KafkaAccess.consumerProperties(job.job.broker())
+              .forEach(config.getKafkaProps()::putIfAbsent);
           super.open(conf, context, collector);
           client = PrivateField.read(this, "consumer");
           managers = PrivateField.read(this, "offsetManagers");
@@ -73,7 +74,7 @@ final class GatedSpout extends KafkaSpout<byte[], byte[]> {
           if (held) client.pause(client.assignment());
           else if (paused) client.resume(client.assignment());
           paused = held;
-          boolean polls = polled.isEmpty();
+          boolean polls = hasEmittedAll();
           try {
             super.nextTuple();
           } catch (RetriableException error) {
@@ -83,6 +84,11 @@ final class GatedSpout extends KafkaSpout<byte[], byte[]> {
           if (managers.size() != knownPartitions) notePartitions();
           if (polls) notePoll();
         });
+  }
+
+  private boolean hasEmittedAll() {
+    for (var records : polled.values()) if (!records.isEmpty()) return false;
+    return true;
   }
 
   private void notePartitions() {
