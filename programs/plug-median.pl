@@ -5,9 +5,12 @@
 # Out: timestamp, house-household-plug, loads so far, their median in W   with tabs between
 #
 # A reading of work (property 0) repeats its plug's figures. Until a plug's first load, both are 0.
+# With an argument, it prints only each plug's first load in every period of that many seconds.
 use strict;
 use warnings;
 
+my $period = shift // 0;
+my %printed;  # By plug, the last period.
 my %loads;    # By plug, in ascending order.
 my $unread = '';
 
@@ -26,6 +29,11 @@ sub answer {
             else                                { $high = $middle }
         }
         splice @$sorted, $low, 0, 0 + $value;
+    }
+    if ($period) {
+        my $now = int($time / $period);
+        return '' if $property != 1 || ($printed{$key} // -1) == $now;
+        $printed{$key} = $now;
     }
     my $count  = @$sorted;
     my $median = $count && ($sorted->[($count - 1) >> 1] + $sorted->[$count >> 1]) / 2;

@@ -90,3 +90,10 @@ test('it also reads the layout with no id, blanks between and no last newline', 
     '7\t4-3-2\t1\t1.0000\n8\t4-3-2\t1\t1.0000\n9\t4-3-2\t2\t1.5000\n',
   )
 })
+
+test('given a period, it prints a plug once in each, and still counts every load', () => {
+  const input = '8,1,1,2,3,4\n9,5,1,2,3,4\n10,9,0,2,3,4\n10,2,1,2,3,4\n11,7,1,2,3,4\n'
+  expect(execFileSync('perl', ['programs/plug-median.pl', '10'], { input, encoding: 'utf8' })).toBe(
+    '8\t4-3-2\t1\t1.0000\n10\t4-3-2\t3\t2.0000\n',
+  )
+})
