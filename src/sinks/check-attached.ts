@@ -28,7 +28,7 @@ export async function checking<T>(
     return await within(check(), { ms: ANSWER_TIMEOUT_MS, failure: 'it did not answer', signal })
   } catch (error) {
     signal.throwIfAborted()
-    const cause = messageOf(error).trim()
+    const cause = messageOf(error).trim().replace(/\n.*/s, '')
     const hint = HINTS.find(([symptom]) => symptom.test(cause))?.[1] ?? ''
     const where = addressesOf(endpoint).map(addressText).join(', ')
     throw new InputError(

@@ -185,8 +185,8 @@ describe('attach, to real servers that the test started (runtime: process)', () 
     for (const thing of ['topic team.a-kbRUN_N at', 'group team.a-kbRUN_N at', 'table Herd.kbRUN_N_cassandra at'])
       expect(stdout).toContain(thing)
     expect(stdout).toContain(`datasource team.a-kbRUN_N_druid at ${addressOf(druid)}`)
-    // 2,000 samples of about 480 bytes.
-    expect(stdout).toMatch(/would send Kafka 2\.\d+ MB in 3 trials/)
+    // Each has 2,000 samples of 481 bytes.
+    expect(stdout).toContain('would send Kafka 2886 kB in 3 trials')
     expect(await inventory()).toEqual(before)
   })
 
@@ -255,6 +255,21 @@ describe('attach, to real servers that the test started (runtime: process)', () 
     await expect.poll(everStored, PATIENTLY).toContain(place.name)
     await sink.drop(place, never)
     await expect.poll(everStored, PATIENTLY).toEqual([])
+  })
+
+  test('ensure makes a missing place, and keeps the rows of one that exists', async () => {
+    for (const bystander of bystanders) {
+      const sink = await loadSink(bystander.kind)
+      await sink.ensure(bystander, never)
+      const missing = { ...bystander, name: freshName() }
+      await sink.ensure(missing, never)
+      expect(await added()).toEqual([expect.stringContaining(missing.name)])
+      await sink.drop(missing, never)
+      await expect.poll(added, PATIENTLY).toEqual([])
+    }
+    const other = { ...bystanders[1], table: [{ name: 'note', type: 'double' }] }
+    await expect((await loadSink('cassandra')).ensure(other, never)).rejects.toThrow('has no column "note double"')
+    await expectUntouched()
   })
 
   const silentPort = async () => {

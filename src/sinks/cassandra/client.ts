@@ -18,6 +18,9 @@ const levels: Record<Consistency, number> = {
   ALL: all,
 }
 
+/** Each node has its own copy of the schema's tables, so no higher level can be met. */
+export const SCHEMA_READ = { consistency: localOne }
+
 export type Client = cassandra.Client & AsyncDisposable & { dataCenter: string }
 
 function tlsOptionsOf(endpoint: Endpoint): ConnectionOptions {

@@ -1,14 +1,18 @@
 import type { Consistency, Endpoint } from '../../model/endpoint.ts'
 import type { Inspection } from '../../model/sink.ts'
 import { suggest } from '../../model/spelling.ts'
-import { type Client, DEFAULT_CONSISTENCY, localNodesOf, MOST_REPLICAS, openClient } from './client.ts'
+import { type Client, DEFAULT_CONSISTENCY, localNodesOf, MOST_REPLICAS, openClient, SCHEMA_READ } from './client.ts'
 
 const replicasNeeded: Partial<Record<Consistency, number>> = { TWO: 2, THREE: 3 }
 
 /** By data centre, or under `replication_factor` for a keyspace that takes no note of them. */
 async function replicasOf(client: Client, keyspace: string | undefined): Promise<Record<string, string>> {
   if (!keyspace) return { [client.dataCenter]: String(Math.min(MOST_REPLICAS, localNodesOf(client))) }
-  const { rows } = await client.execute('SELECT keyspace_name, replication FROM system_schema.keyspaces')
+  const { rows } = await client.execute(
+    'SELECT keyspace_name, replication FROM system_schema.keyspaces',
+    [],
+    SCHEMA_READ,
+  )
   const names: string[] = rows.map((row) => row.keyspace_name)
   const found = rows[names.indexOf(keyspace)]
   if (!found) throw new Error(`it has no keyspace "${keyspace}". ${suggest(keyspace, names)}`)

@@ -4,7 +4,7 @@ import type { Column, Row, RowId } from '../../model/row.ts'
 import type { Place, Sink, Writer } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
 import { type PartitionRange, pollUnseen } from '../poll-unseen.ts'
-import { type Client, DEFAULT_CONSISTENCY, localNodesOf, MOST_REPLICAS, openClient } from './client.ts'
+import { type Client, DEFAULT_CONSISTENCY, localNodesOf, MOST_REPLICAS, openClient, SCHEMA_READ } from './client.ts'
 import { inspectCassandra } from './inspect.ts'
 
 const PAGE_ROWS = 5000
@@ -44,7 +44,7 @@ export const cassandraSink: Sink = {
   async ensure(place: Place, signal: AbortSignal): Promise<void> {
     await using client = await openClient(place.endpoint)
     const query = 'SELECT column_name, type FROM system_schema.columns WHERE keyspace_name = ? AND table_name = ?'
-    const { rows } = await unlessAborted(client.execute(query, [keyspaceOf(place), place.name]), signal)
+    const { rows } = await unlessAborted(client.execute(query, [keyspaceOf(place), place.name], SCHEMA_READ), signal)
     if (rows.length === 0) return unlessAborted(createTable(place, 'IF NOT EXISTS', client), signal)
     const found = rows.map((row) => `${row.column_name} ${row.type}`)
     const columns = place.table.map(({ name, type }) => `${name} ${cqlTypes[type]}`)
