@@ -2,8 +2,8 @@ description: One paced source feeds two steps, and a third joins what they find.
 partitions: 2
 source: { file: temperatures.csv, topic: readings, key: shed, rate: 5 }
 steps:
-  too-hot:
-    command: [awk, '-F,', '$3 > 27 { print $1, "is too hot at", $2 }']
+  warm:
+    command: [awk, '-F,', '$3 > 18 { print $1, "is warm at", $2 }']
     progress: chunk
     inputs: [readings]
     outputs: [notes]
@@ -14,7 +14,7 @@ steps:
     inputs: [readings]
     outputs: [notes]
   label:
-    command: [awk, '{ print "Shed", $0 }']
+    command: [sed, 's/^/Shed /']
     progress: line
     inputs: [notes]
     outputs: [report]

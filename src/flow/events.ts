@@ -8,7 +8,7 @@ export interface FlowSummary {
   sources: { file: string; records: number }[]
   /** `file` is null for stdout. */
   results: { from: string; file: string | null; records: number }[]
-  /** Steps that were started again, so that their output may hold duplicates. */
+  /** Steps that read some input again, so that their output may hold duplicates. */
   repeated: string[]
 }
 

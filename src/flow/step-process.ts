@@ -32,17 +32,18 @@ export class StepProcess {
     this.name = plan.options.id
   }
 
+  /** Throws if the step reads input again, and may not. */
   take(report: PublishedReport): void {
     const { name: node, onEvent } = this
     if (report.kind === 'state') this.enter(report.state, report.reason ?? null)
     if (report.kind === 'warning') onEvent({ type: 'warning', node, message: report.message })
+    if (report.kind === 'warning' && report.replays) this.noteReplay()
     if (report.kind === 'stderr') {
       this.lastTail = report.tail
       onEvent({ type: 'stderr', node, tail: report.tail })
     }
     if (report.kind === 'statistics') {
       const statistics = { ...report.statistics, stderr: this.lastTail }
-      this.hasRepeated ||= statistics.restarts > 0
       onEvent({ type: 'statistics', node, timeMs: report.timeMs, statistics })
     }
   }
@@ -80,6 +81,13 @@ export class StepProcess {
     const ms = running.died.reason?.exitCode === 0 ? READY_MS : LAST_REPORT_MS
     await within(both, { ms, failure: 'It did not end', signal }).catch(() => signal.throwIfAborted())
     return running.died.reason
+  }
+
+  private noteReplay(): void {
+    this.hasRepeated = true
+    if (this.plan.options.restarts) return
+    this.enter('failed', 'It lost its place in its group, and would repeat output. Set restarts to allow that.')
+    throw new Error(`${this.name} failed. ${this.reason}`)
   }
 
   private service({ workDirectory, logDirectory }: Site): Service {
