@@ -36,7 +36,8 @@ LD_LIBRARY_PATH=$(echo "$tools"/usr/lib/*-linux-gnu) ip link set lo up
 export DOCKER_HOST=unix://$scratch/docker.sock KAPPABENCH_BASE_IMAGE=kappabench-test-base
 export DOCKER_CONFIG=$scratch/client DOCKER_BUILDKIT=0
 install -D "$(find "$scratch/compose" -type f -name docker-compose -print -quit)" "$DOCKER_CONFIG/cli-plugins/docker-compose"
-echo '{"iptables": false, "ip-forward": false}' >"$scratch/daemon.json"
+# With no common parent, each container gets a process's share of a busy machine, and not all of them one share.
+echo '{"iptables": false, "ip-forward": false, "cgroup-parent": "/"}' >"$scratch/daemon.json"
 setsid dockerd --config-file "$scratch/daemon.json" --host "$DOCKER_HOST" --pidfile "$scratch/dockerd.pid" \
   --data-root "$scratch/images" --exec-root "$scratch/run" &>"$scratch/dockerd.log" &
 daemon=$!

@@ -17,4 +17,5 @@ export const noNeeds = { java: false, ports: 0, memoryBytes: 0, cpus: null }
 export const openDocker = (needs = {}) =>
   openRuntime('docker', { ...noNeeds, ...needs }, { signal: never, report() {} })
 
-export const NO_JAVA = { PATH: '/nowhere', JAVA_HOME: '/nowhere' }
+/** With this, neither the host's Java nor its Maven can run. */
+export const NO_JAVA = { JAVA_HOME: '/nowhere' }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { EventEmitter } from 'node:events'
+import { EventEmitter, once } from 'node:events'
 import { createInterface } from 'node:readline'
 import { type Duplex, PassThrough, type Readable, type Writable } from 'node:stream'
 import { finished } from 'node:stream/promises'
@@ -7,6 +7,9 @@ import { messageOf } from '../../model/errors.ts'
 import { sleep, within } from '../../model/time.ts'
 import { ConfiguredContainer, type ContainerSpec } from './configured-container.ts'
 import { ENGINE_TIMEOUT_MS, type Engine, ownerLabels, unlessGone } from './engine.ts'
+
+const DRAIN_MS = 5000
+const KILLED = 137
 
 export interface Ending {
   /** Null if the engine itself went. */
@@ -20,7 +23,7 @@ export interface Container {
   stdin: Writable
   stdout: Readable
   stderr: Readable
-  /** Resolves once it has been removed, and its output has ended. */
+  /** Resolves once it and its output have ended. */
   ended: Promise<Ending>
   signal(name: NodeJS.Signals): Promise<void>
   remove(): Promise<void>
@@ -29,7 +32,7 @@ export interface Container {
 /** Starts containers of one image, and follows the engine's events to learn how each ends. */
 export class Containers implements AsyncDisposable {
   private readonly prefix = `kappabench-${randomBytes(3).toString('hex')}`
-  private readonly events = new EventEmitter().setMaxListeners(0)
+  private readonly events = new EventEmitter()
   private readonly live = new Set<Container>()
   private starts = 0
 
@@ -42,11 +45,11 @@ export class Containers implements AsyncDisposable {
     createInterface(feed)
       .on('line', (line) => {
         const { Action, Actor } = JSON.parse(line)
-        this.events.emit(Actor.ID, Action, Actor.Attributes.exitCode)
+        this.events.emit(`${Action} ${Actor.ID}`, Actor.Attributes.exitCode)
       })
       .on('error', () => {})
     feed.once('close', () => {
-      for (const id of this.events.eventNames()) this.events.emit(id, 'destroy')
+      for (const { id } of this.live) this.events.emit(`destroy ${id}`)
     })
   }
 
@@ -91,17 +94,22 @@ export class Containers implements AsyncDisposable {
     dockerode.modem.demuxStream(socket, stdout, stderr)
     const drained = finished(socket, { writable: false }).catch(() => {})
     const signal = (name: NodeJS.Signals): Promise<void> => handle.kill({ signal: name }).catch(unlessGone)
-    const ended = this.endingOf(id, () => signal('SIGKILL').catch(() => {})).then(async (ending) => {
-      await Promise.race([drained, sleep(1000)])
+    const ended = this.endingOf(id).then(async (ending) => {
+      // The kernel may have killed only a child. A trial must hear of it before it blames something else.
+      if (ending.outOfMemory) void signal('SIGKILL').catch(() => {})
+      else await Promise.race([drained, sleep(DRAIN_MS)])
       socket.destroy()
       stdout.end()
       stderr.end()
-      this.live.delete(container)
       return ending
+    })
+    const removed = once(this.events, `destroy ${id}`).then(() => {
+      this.live.delete(container)
+      for (const action of ['oom', 'die']) this.events.removeAllListeners(`${action} ${id}`)
     })
     const remove = async (): Promise<void> => {
       const removal = this.live.has(container) && handle.remove({ force: true, v: true }).catch(unlessGone)
-      await within(Promise.all([removal, ended]), {
+      await within(Promise.all([removal, removed]), {
         ms: ENGINE_TIMEOUT_MS,
         failure: 'Docker did not remove a container',
       })
@@ -111,20 +119,15 @@ export class Containers implements AsyncDisposable {
     return container
   }
 
-  /** The kernel may kill only a child for memory. The service is then no longer whole, and `kill` ends the rest. */
-  private endingOf(id: string, kill: () => unknown): Promise<Ending> {
-    const ending: Ending = { exitCode: null, outOfMemory: false }
+  private endingOf(id: string): Promise<Ending> {
     return new Promise((resolve) => {
-      this.events.on(id, (action: string, exitCode: string) => {
-        if (action === 'die') ending.exitCode = Number(exitCode)
-        if (action === 'oom') {
-          ending.outOfMemory = true
-          kill()
-        }
-        if (action !== 'destroy') return
-        this.events.removeAllListeners(id)
-        resolve(ending)
-      })
+      const on = (action: string, exitCodeOf: (text: string) => number | null): unknown =>
+        this.events.once(`${action} ${id}`, (text) =>
+          resolve({ exitCode: exitCodeOf(text), outOfMemory: action === 'oom' }),
+        )
+      on('oom', () => KILLED)
+      on('die', Number)
+      on('destroy', () => null)
     })
   }
 }
