@@ -45,7 +45,7 @@ export const cassandraSink: Sink = {
     await using client = await openClient(place.endpoint)
     const query = 'SELECT column_name, type FROM system_schema.columns WHERE keyspace_name = ? AND table_name = ?'
     const { rows } = await unlessAborted(client.execute(query, [keyspaceOf(place), place.name], SCHEMA_READ), signal)
-    if (rows.length === 0) return unlessAborted(createTable(place, 'IF NOT EXISTS', client), signal)
+    if (rows.length === 0) return await unlessAborted(createTable(place, 'IF NOT EXISTS', client), signal)
     const found = rows.map((row) => `${row.column_name} ${row.type}`)
     const columns = place.table.map(({ name, type }) => `${name} ${cqlTypes[type]}`)
     const missing = ['partition int', 'seq bigint', 'write_id timeuuid', ...columns].find((one) => !found.includes(one))
