@@ -96,7 +96,6 @@ async function outcomesOf({ points, repeats, sweeps, factorOf, load = {} }) {
     tally[comparison.outcome] += 1 / sweeps
     if (verdictsOf(comparison).includes('better')) tally.better += 1 / sweeps
   }
-  if (process.env.SHOW) console.log(points, repeats, tally)
   return tally
 }
 
