@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { listTopics } from '../../src/kafka/admin.ts'
 import { withAdmin } from '../../src/kafka/admin-client.ts'
 import { titles } from '../../src/model/attach.ts'
+import { messageOf } from '../../src/model/errors.ts'
 import { defaultSettings } from '../../src/model/settings.ts'
 import { readRun } from '../../src/results/run-store.ts'
 import { jarsDirectory } from '../../src/runtimes/cache.ts'
@@ -306,10 +307,9 @@ describe('attach, to real servers that the test started (runtime: process)', () 
       const written = JSON.parse(JSON.stringify({ [service]: { ...attach[service], ...caFile, ...changes } }))
       const points = [{ settings: { ...defaultSettings, processor: 'storm', sink: 'cassandra+hbase+druid' } }]
       const beganMs = Date.now()
-      await expect(
-        Attachment.open({ attach: attachSchema.parse(written), points }, new AbortController().signal),
-      ).rejects.toThrow(expected)
-      expect(Date.now() - beganMs).toBeLessThan(12_000)
+      const opening = Attachment.open({ attach: attachSchema.parse(written), points }, new AbortController().signal)
+      expect.soft(await opening.then(() => 'accepted', messageOf)).toMatch(expected)
+      expect.soft(Date.now() - beganMs).toBeLessThan(12_000)
     })
     await Promise.all(refusals)
 
