@@ -1,6 +1,7 @@
 // `npm run bench` runs all of these, and `npm run bench -- source memory` only those named.
 import { suggest } from '../dist/model/spelling.js'
 import { thisMachine } from '../dist/sweep/machine.js'
+import { benchCat } from './cat.ts'
 import { benchCodec } from './codec.ts'
 import { benchCows } from './cows.ts'
 import { benchSource } from './source.ts'
@@ -9,6 +10,7 @@ import { benchMemory, benchOverhead, benchProcessors } from './whole-runs.ts'
 const benchmarks: Record<string, () => Promise<void>> = {
   codec: benchCodec,
   source: benchSource,
+  cat: benchCat,
   overhead: benchOverhead,
   memory: benchMemory,
   processors: benchProcessors,

@@ -44,10 +44,10 @@ export function layOut(flow: Flow, { broker, endpoints }: Site): Layout {
       producersOf: ({ topic }) => writersOf(flow, topic).length,
     })
     // A restart repeats output, which a later step might count twice. So it is the user's choice.
-    const { restarts = 0 } = step
+    const { restarts = 0, mayRenumber = restarts === 0 } = step
     const member = restarts > 0 ? id : undefined
     return {
-      options: { ...options, id, group: `${run}-${id}`, member, restarts, mayRenumber: restarts === 0 },
+      options: { ...options, id, group: `${run}-${id}`, member, restarts, mayRenumber },
       statusTopic: reportTopic,
       statisticsTopic: reportTopic,
     }

@@ -6,7 +6,8 @@ import { Reporter } from './reports.ts'
 import type { AdapterPlan } from './step-options.ts'
 
 const STATISTICS_PERIOD_MS = 1000
-const STDERR_CHARACTERS = 4096
+/** A wait that lasts this many periods is worth a warning. */
+const STALLED_PERIODS = 30
 
 export interface AdapterWatch {
   /** Stops it gracefully. */
@@ -23,16 +24,23 @@ export async function runAdapter(plan: AdapterPlan, watch: AdapterWatch): Promis
   const open = (topic: string): Promise<Reporter> => Reporter.open({ ...options, topic }, warn, signal)
   await using status = await open(statusTopic)
   await using apart = statisticsTopic === statusTopic ? undefined : await open(statisticsTopic)
+  const figures = apart ?? status
 
   let adapter: Adapter | undefined
   let lastTail = ''
+  let stalledPeriods = 0
+  const tell = (event: AdapterEvent): void => {
+    status.publish(event)
+    onEvent(event)
+  }
   const publishStatistics = (): void => {
     if (!adapter) return
-    const { stderr, ...statistics } = adapter.statistics()
-    const tail = stderr.slice(-STDERR_CHARACTERS)
+    const { stderr: tail, ...statistics } = adapter.statistics()
     if (tail !== lastTail) status.publish({ kind: 'stderr', tail })
     lastTail = tail
-    ;(apart ?? status).publish({ kind: 'statistics', statistics })
+    figures.publish({ kind: 'statistics', statistics })
+    stalledPeriods = statistics.stall ? stalledPeriods + 1 : 0
+    if (stalledPeriods === STALLED_PERIODS) tell({ kind: 'warning', message: `${statistics.stall}` })
   }
   await using running = new Adapter({
     ...options,
@@ -41,8 +49,7 @@ export async function runAdapter(plan: AdapterPlan, watch: AdapterWatch): Promis
     onEvent(event: AdapterEvent): void {
       // A reader that stops at the last state has then seen the last figures.
       if (event.kind === 'state' && ['finished', 'stopped', 'failed'].includes(event.state)) publishStatistics()
-      status.publish(event)
-      onEvent(event)
+      tell(event)
     },
   })
   adapter = running

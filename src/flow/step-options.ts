@@ -68,6 +68,7 @@ export function optionsOf(step: Step, surroundings: Surroundings): StepOptions {
     fetchBytes: step.kafkaBuffer,
     maxRecordBytes: step.maxRecord,
     restartDelayMs: step.restartDelay,
+    mayRenumber: step.mayRenumber,
   }
 }
 

@@ -66,6 +66,7 @@ export const stepShape = {
   maxRecord: amount({ quantity: bytes, least: 1, most: 64 * 2 ** 20 }).default(defaultTuning.maxRecordBytes),
   parallelism: amount(declarations.parallelism.form).default(defaultTuning.instances),
   restarts: amount({ quantity: count, least: 0, most: 1e6 }).optional(),
+  mayRenumber: z.boolean().optional().describe('Lets one whole program read several partitions and write to a store'),
   restartDelay: amount({ quantity: duration, least: 0, most: 30_000 }).default(defaultTuning.restartDelayMs),
 }
 
