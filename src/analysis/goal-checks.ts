@@ -64,46 +64,39 @@ function latencyCheck(result: Contender, goal: Goal, limitMs: number): Check {
   return { demand: 'p99', ...atMost(p99, limitMs), ...(isSearched && { state: 'met' }), text }
 }
 
-function rateCheck({ point, plan, score, search, sound }: Contender, least: number | null): Check {
-  const offered = point.settings.rate
-  if (offered !== null) {
+function rateCheck(result: Contender, least: number | null): Check {
+  const { point, plan, score, search, sound } = result
+  const { rate: offered, load } = point.settings
+  const wanted = offered ?? least ?? 0
+  // A short trial can outrun the limit for a while, and no pipeline can for long.
+  const ceiling = plan?.ceilingRate ?? Number.POSITIVE_INFINITY
+  const check = (state: Check['state'], shortfall: number, text: string): Check => ({
+    demand: 'rate',
+    state,
+    shortfall,
+    text,
+  })
+  if (ceiling < wanted) return check('missed', wanted / ceiling, `its limit allows ${formatRate(ceiling)}`)
+
+  if (load === 'paced') {
+    const rate = `${formatCount(wanted)}/s`
     const behind = sound.filter((trial) => !keepsUp(trial))
-    const ceiling = plan?.ceilingRate ?? Number.POSITIVE_INFINITY
-    const demand = 'rate'
-    if (ceiling < offered) {
-      return { demand, state: 'missed', shortfall: offered / ceiling, text: `its limit allows ${formatRate(ceiling)}` }
-    }
-    if (behind.length === 0) {
-      return {
-        demand,
-        state: sound.length > 1 ? 'met' : 'unsure',
-        shortfall: 1,
-        text: `keeps up with ${formatCount(offered)}/s`,
-      }
-    }
+    if (behind.length === 0) return check(sound.length > 1 ? 'met' : 'unsure', 1, `keeps up with ${rate}`)
     if (behind.every(({ warnings }) => warnings.includes('limited-by-source'))) {
-      return { demand, state: 'unsure', shortfall: 1, text: `the source could not offer ${formatCount(offered)}/s` }
+      return check('unsure', 1, `the source could not offer ${rate}`)
     }
-    const growth = meanOver(behind, ({ backlogGrowth }) => backlogGrowth)?.value ?? 0
-    const text = `falls behind ${formatCount(offered)}/s in ${behind.length} of ${counted(sound.length, 'trial')}`
-    return { demand, state: 'missed', shortfall: 1 / Math.max(0.01, 1 - growth), text }
+    const kept = Math.max(0.01, 1 - (meanOver(behind, ({ backlogGrowth }) => backlogGrowth)?.value ?? 0))
+    return check('missed', 1 / kept, `falls behind ${rate} in ${behind.length} of ${counted(sound.length, 'trial')}`)
   }
-  // In time for each sample, where less is better.
-  const samples = sound[0]?.samples ?? 0
-  const limit = 1 / (least ?? 0)
   if (search?.span) {
-    const lowest = Math.min(search.span.low, score.interval?.low ?? 0)
-    const { state, shortfall } = atMost({ value: 1 / score.value, interval: { low: 0, high: 1 / lowest } }, limit)
-    const isOpen = state === 'missed' && (search.span.high ?? Number.POSITIVE_INFINITY) >= (least ?? 0)
-    return {
-      demand: 'rate',
-      state: isOpen ? 'unsure' : state,
-      shortfall,
-      text: `sustains ${formatBracket(search.span)}/s`,
-    }
+    const { low, high } = search.span
+    const isSure = Math.min(low, score.interval?.low ?? 0) >= wanted
+    const state = isSure ? 'met' : (high ?? wanted) >= wanted ? 'unsure' : 'missed'
+    return check(state, wanted / Math.max(1, score.value), `sustains ${formatBracket(search.span)}/s`)
   }
-  const text = `processes ${formatRate((1000 * samples) / score.value)}`
-  return { demand: 'rate', ...atMost(score, 1000 * samples * limit), text }
+  const samples = sound[0]?.samples ?? 0
+  const { state, shortfall } = atMost(score, (1000 * samples) / wanted)
+  return check(state, shortfall, `processes ${formatRate((1000 * samples) / score.value)}`)
 }
 
 /** A crash replays what was uncommitted at that moment, so the worst moment counts and not the mean. */

@@ -114,6 +114,11 @@ test('a search meets a rate under its bracket, and leaves one inside it open', a
   expect(candidates.map(({ state }) => state)).toEqual(['unsure', 'missed'])
 })
 
+test('no rate above the commit ceiling is met, whatever short trials showed', async () => {
+  const options = { fixed: { searchP99Ms: 250 }, measure: () => 3700, plan: () => ({ ceilingRate: 3000 }) }
+  expect((await judge({ rate: 3500 }, options)).summary).toContain('its limit allows 3,000/s')
+})
+
 test('a backlog judges a rate by its throughput', async () => {
   const options = {
     sweep: { partitions: [1, 2] },
