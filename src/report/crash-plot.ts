@@ -51,9 +51,10 @@ export function crashPlots({ results, axes, varying }: Analysis): Plot[] {
   const panels = [
     ...(hasSteady ? panelsBy({ title: 'Steady throughput (samples/s)' }, steadyRateOf, true) : []),
     ...panelsBy({ title: 'Commit period (ms)' }, periodOf, false),
-  ]
+  ].filter(({ traces }) => traces.some(({ dots }) => dots.length > 0))
+  if (panels.length === 0) return []
   const notes = [
-    'Each dot is the mean at one commit period. Error bars are 95% intervals, cut at twice the highest figure.',
+    'Each dot is the mean at one commit period. Error bars are 95% intervals, cut at the frame.',
     ...(hasSteady ? ['Steady throughput is that of the same settings with no fault and no schedule.'] : []),
     ...(crashed.some((result) => !faultCostOf(result).caughtUp)
       ? ['Hollow: a load ended before its pipeline had caught up, so recovery took at least this long.']

@@ -47,13 +47,14 @@ function panelConfig(panel: PlotPanel): ReturnType<Part['config']> {
   const { title = '', traces, guides = [] } = panel
   const dots = traces.flatMap((trace) => trace.dots)
   // Two trials give an interval many times their mean, which would flatten everything else.
-  const cap = 2 * Math.max(...dots.map(({ y }) => y ?? 0))
+  const cap = 2 * Math.max(...dots.map(({ y }) => y ?? 0), ...guides.map(({ axis, at }) => (axis === 'y' ? at : 0)))
+  const isCut = dots.some(({ interval }) => interval && interval.high > cap)
   const datasets = traces.map(({ series, look, small, dots }) => {
     const { colour, marker, rotation } = styleOf(series % seriesStyles.length)
     return {
       data: dots.map(({ x, y, interval }) => ({
         ...{ x, y: y ?? Number.NaN },
-        ...(interval && { yMin: interval.low, yMax: Math.min(cap, interval.high) }),
+        ...(interval && { yMin: interval.low, yMax: interval.high }),
       })),
       ...{ showLine: look !== 'dots', radius: look === 'line' ? 0 : small ? 1.5 : 4, pointStyle: marker, rotation },
       ...{ borderColor: colour, borderWidth: 1.5, ...errorBars(colour) },
@@ -61,7 +62,7 @@ function panelConfig(panel: PlotPanel): ReturnType<Part['config']> {
     }
   })
   const scaleOf = (axis: 'x' | 'y'): object => {
-    const { title: text, logarithmic, fitted, max } = panel[axis]
+    const { title: text, logarithmic, fitted, max = axis === 'y' && isCut ? cap : undefined } = panel[axis]
     const values = [
       ...dots.flatMap((dot) => dot[axis] ?? []),
       ...guides.flatMap((one) => (one.axis === axis ? one.at : [])),
@@ -73,7 +74,7 @@ function panelConfig(panel: PlotPanel): ReturnType<Part['config']> {
         : { type: 'linear', suggestedMin: fitted ? least / 1.08 : 0 }),
       ...{ max, suggestedMax: most * (logarithmic ? 1.2 : 1.08), grid: { color: '#e6e6e6' } },
       title: { display: true, text: plainText(logarithmic ? `${text}, log scale` : text) },
-      ticks: { maxRotation: 0, ...(!logarithmic && { maxTicksLimit: 7 }) },
+      ticks: { maxRotation: 0, includeBounds: false, ...(!logarithmic && { maxTicksLimit: 7 }) },
     }
   }
   return {

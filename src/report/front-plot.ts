@@ -50,9 +50,13 @@ export function frontPlots(recommendation: Recommendation, analysis: Analysis): 
     ],
     guides,
   }
-  const notes = ['The front joins the settings that no other beats on both axes, by their estimates.']
-  if (byLatency) notes.push('Error bars are 95% intervals, cut at twice the highest figure.')
-  const legend = [...groups.map(({ label }) => label), 'front']
+  const notes = [
+    front.length > 1
+      ? 'The front joins the settings that no other beats on both axes, by their estimates.'
+      : 'By their estimates, one setting beats all others on both axes, so there is no front.',
+  ]
+  if (byLatency) notes.push('Error bars are 95% intervals, cut at the frame.')
+  const legend = [...groups.map(({ label }) => label), ...(front.length > 1 ? ['front'] : [])]
   return [
     {
       name: 'trade-off',

@@ -10,7 +10,11 @@ import { readySettings } from './ready-settings.ts'
 import { NOT_MEASURED } from './result-table.ts'
 
 export const costViews: Record<Cost, { name: string; title: string; format(value: number): string }> = {
-  cpu: { name: 'CPU', title: 'CPU time for a million samples', format: (seconds) => formatDuration(1000 * seconds) },
+  cpu: {
+    name: 'CPU',
+    title: 'CPU time for a million samples',
+    format: (seconds) => `${Number(seconds.toPrecision(3))} s`,
+  },
   memory: { name: 'memory', title: 'Peak memory', format: (bytes) => formatBytes(Number(bytes.toPrecision(3))) },
   latency: { name: 'latency', title: 'p99 latency', format: formatDuration },
 }

@@ -1,4 +1,5 @@
 import { stringify } from 'yaml'
+import { counted } from '../analysis/wording.ts'
 import type { Run } from '../model/run.ts'
 import type { Point } from '../model/scenario.ts'
 import { nativeSettingsOf, storesOf } from '../model/settings.ts'
@@ -7,12 +8,18 @@ import { formatBytes } from '../model/units.ts'
 const pairs = (settings: object): string[] =>
   Object.entries(settings).map(([name, value]) => `${name}=${String(value).replace(/\s+/g, ' ')}`)
 
+const size = (memoryBytes: number, millicores: number | null): string[] => [
+  `memory ${formatBytes(memoryBytes)}`,
+  ...(millicores ? [`CPUs ${millicores / 1000}`] : []),
+]
+
 /** A point's settings as its processor reads them. What belongs to other systems follows in comments. */
 export function readySettings({ id, settings }: Point, { effective }: Run): string {
   const { source = {}, processor = {} } = effective[id] ?? {}
   const own = {
     adapter: (): string[] => [
       "# For the adapter's file, beside its kafka, command, inputs and outputs:",
+      ...(settings.command ? [`command: ${settings.command}`] : []),
       ...(processor.progress ? [`progress: ${processor.progress}`] : []),
       `commitPeriod: ${settings.commitPeriodMs}ms`,
       ...(settings.maxUncommitted === null ? [] : [`maxUncommitted: ${settings.maxUncommitted}`]),
@@ -25,12 +32,20 @@ export function readySettings({ id, settings }: Point, { effective }: Run): stri
     ],
     samza: (): string[] => ["# For the Samza job's properties:", ...pairs(processor)],
   }[settings.processor]()
+  const { partitions, samplesPerRecord, replicationFactor } = settings
   const natives = (server: string): string[] => pairs(nativeSettingsOf(settings, server))
   const others: [string, string[]][] = [
-    ['Processor', [`memory ${formatBytes(settings.processorMemoryBytes)}`]],
-    ['Topic', pairs({ partitions: settings.partitions, samplesPerRecord: settings.samplesPerRecord })],
+    ['Processor', size(settings.processorMemoryBytes, settings.processorMillicores)],
+    ['Topic', pairs({ partitions, samplesPerRecord, ...(replicationFactor && { replicationFactor }) })],
     ['Producer', pairs(source)],
-    ['Broker', [`memory ${formatBytes(settings.brokerMemoryBytes)}`, ...natives('kafka')]],
+    [
+      'Broker',
+      [
+        counted(settings.brokers, 'node'),
+        ...size(settings.brokerMemoryBytes, settings.brokerMillicores),
+        ...natives('kafka'),
+      ],
+    ],
     ...storesOf(settings).map((store): [string, string[]] => [
       'Store',
       [store, ...(store === 'kafka' ? [] : natives(store))],

@@ -142,6 +142,14 @@ test('of six settings that all miss by a tenth, one is recommended in at most 5 
   expect(wrong).toBeLessThanOrEqual(3)
 })
 
+test.each([
+  ['storm', '\ncommit.ms: 1000\n'],
+  ['samza', '\ncommit.ms=1000\n'],
+])('%s gets the settings that it ran with, in its own syntax', async (processor, line) => {
+  const { best, run } = await judge({ p99Ms: 200 }, { ...periods(), fixed: { rate: 5000, processor } })
+  expect(readySettings(best.result.point, run)).toContain(line)
+})
+
 test('the adapter accepts the printed settings', async () => {
   const { best, run } = await judge({ p99Ms: 200 }, periods())
   const own = 'kafka: 127.0.0.1:9092\ncommand: [cat]\nprogress: line\ninputs: [a]\noutputs: [b]\n'
