@@ -24,5 +24,5 @@ export async function bodyOf<T>(context: Context, schema: z.ZodType<T>): Promise
   const parsed = schema.safeParse(await context.req.json().catch(() => undefined))
   if (parsed.success) return parsed.data
   const [issue] = parsed.error.issues
-  throw new Refusal(400, `The request's ${issue?.path.join('.') || 'JSON body'} is wrong. ${issue?.message}.`)
+  throw new Refusal(400, `The ${issue?.path.join('.') || 'JSON body'} is not valid. ${issue?.message}.`)
 }

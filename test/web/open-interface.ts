@@ -1,27 +1,17 @@
 import { once } from 'node:events'
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
-import { chromium } from 'playwright-core'
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
+import { launchChromium } from '../../bench/chromium.ts'
 import { jarsDirectory } from '../../src/runtimes/cache.ts'
 import { start } from '../support/command.ts'
 import { scratch } from '../support/scratch.ts'
 
 const PATIENCE_MS = 90_000
 
-function findChromium() {
-  const folders = process.env.PATH.split(delimiter)
-  const candidates = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  )
-  const path = process.env.KAPPABENCH_CHROMIUM ?? candidates.find(existsSync)
-  if (!path) throw new Error('Chromium is not on PATH. Install it, or name it in KAPPABENCH_CHROMIUM.')
-  return path
-}
-
 let browser
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] })
+  browser = await launchChromium()
 })
 afterAll(() => browser?.close())
 

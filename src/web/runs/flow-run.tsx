@@ -81,7 +81,14 @@ function Step({ name, status, hasEnded }: { name: string; status: NodeStatus; ha
           <Figure label="Lag">{count(now?.lag)}</Figure>
           <Figure label="Restarts">{count(statistics?.restarts)}</Figure>
         </Columns>
-        {stderr ? <LogText label={`stderr of ${name}`} text={stderr} /> : <Hint>Nothing on stderr.</Hint>}
+        {stderr ? (
+          <div>
+            <Hint>The end of its stderr</Hint>
+            <LogText label={`stderr of ${name}`} text={stderr} />
+          </div>
+        ) : (
+          <Hint>Nothing on stderr.</Hint>
+        )}
       </Box>
     </Card>
   )

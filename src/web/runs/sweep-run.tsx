@@ -1,4 +1,5 @@
 import {
+  Alert,
   Box,
   Button,
   LinearProgress,
@@ -11,7 +12,7 @@ import {
 } from '@mui/material'
 import { memo, type ReactNode } from 'react'
 import type { JobStatus, SweepProgress, TrialSample } from '../../coordinator/protocol.ts'
-import { clock, count, duration } from '../parts/format.ts'
+import { clock, count, counted, duration } from '../parts/format.ts'
 import { Icon, icons } from '../parts/icon.tsx'
 import { Card, Columns, Figure, Hint } from '../parts/layout.tsx'
 import { StateChip, StatusCounts } from '../parts/state-chip.tsx'
@@ -31,9 +32,11 @@ export function SweepRun({ status, trials, onResume }: Props): ReactNode {
   const { total, done, statuses, current, expectedEndMs, directory, answer } = status.progress
   const now = useNow(status)
   const hasEnded = status.endedAtMs !== null
+  const unsound = (statuses.failed ?? 0) + (statuses.incorrect ?? 0)
   const isWhole = status.state === 'finished'
   return (
     <>
+      {unsound > 0 && <Alert severity="error">{counted(unsound, 'trial')} failed or gave incorrect rows.</Alert>}
       {answer && directory && (
         <Card title={isWhole ? 'Result' : 'Result so far'}>
           <Typography sx={{ whiteSpace: 'pre-line', overflowWrap: 'anywhere', mb: 2 }}>{answer}</Typography>
@@ -87,7 +90,14 @@ const TrialTable = memo(({ trials }: { trials: readonly TrialSample[] }): ReactN
   return (
     <Card title="Trials" hint={trials.length > MOST_ROWS ? `the latest ${MOST_ROWS}` : 'newest first'}>
       <Box sx={{ overflowX: 'auto' }}>
-        <Table size="small" sx={{ minWidth: 520, 'tr > :first-of-type': { pl: 0 }, 'tr:last-child td': { border: 0 } }}>
+        <Table
+          size="small"
+          sx={{
+            'td, th': { px: { xs: 0.5, sm: 2 } },
+            'tr > :first-of-type': { pl: 0 },
+            'tr:last-child td': { border: 0 },
+          }}
+        >
           <TableHead>
             <TableRow>
               <TableCell>Point</TableCell>

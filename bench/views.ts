@@ -1,0 +1,52 @@
+import { cp, mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { startCoordinator } from '../dist/coordinator/coordinator.js'
+import { launchChromium } from './chromium.ts'
+import { median } from './figures.ts'
+
+const ROUNDS = 10
+const FLOW = 'flows?path=flows/temperatures.yaml'
+/** Each view's address, and something that it has only once its data is there. */
+const views = [
+  ['flows', 'main a[href*=temperatures]'],
+  [FLOW, '[data-node]'],
+  [`${FLOW}&tab=run`, 'canvas'],
+  ['scenarios', 'main a[href*=quick]'],
+  ['scenarios?path=scenarios/paper-uncommitted.yaml', '[role=status]'],
+  ['reports', 'main a[href*=results]'],
+  ['reports?path=results/quick', 'iframe'],
+] as const
+
+/** From a change of address until the frame after the view's data is shown. The first round counts too. */
+export async function benchViews(): Promise<void> {
+  const directory = await mkdtemp(join(tmpdir(), 'kappabench-bench-'))
+  await using _removal = { [Symbol.asyncDispose]: () => rm(directory, { recursive: true }) }
+  for (const part of ['flows', 'scenarios', 'results/quick']) await cp(part, join(directory, part), { recursive: true })
+  await using coordinator = await startCoordinator(directory, 0)
+  await using browser = await launchChromium()
+  const page = await browser.newPage()
+  page.setDefaultTimeout(300_000)
+  await page.goto(`${coordinator.origin}/#token=${coordinator.token}`)
+  await page.getByRole('link', { name: 'temperatures' }).click()
+  await page.getByRole('button', { name: 'Run', exact: true }).click()
+  await page.getByText('Finished in').waitFor()
+  const timesMs = views.map((): number[] => [])
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, [address, selector]] of views.entries()) {
+      const ms = await page.evaluate<number>(`(async () => {
+        const start = performance.now()
+        location.hash = '#/${address}'
+        await new Promise((resolve) => addEventListener('hashchange', resolve, { once: true }))
+        while (!document.querySelector('${selector}')) await new Promise(requestAnimationFrame)
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
+        return performance.now() - start
+      })()`)
+      timesMs[index]?.push(ms)
+    }
+  }
+  for (const [index, times] of timesMs.entries())
+    console.log(
+      `${views[index]?.[0]}: median ${Math.round(median(times))} ms, worst ${Math.round(Math.max(...times))} ms`,
+    )
+}
