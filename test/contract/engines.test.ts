@@ -22,7 +22,7 @@ afterAll(() => bench.close())
 async function openJob(changes, task = cows.task, flaky = null) {
   let stage = await bench.stageFor(changes)
   const channel = () => stage.host.channel
-  const job = await driveJob({ channel, open: stage.broker.endpoint, workload: cows, changes, task, flaky })
+  const job = await driveJob({ channel, open: stage.broker, workload: cows, changes, task, flaky })
   const killHost = async () => {
     await bench.pool.stop(changes.processor)
     stage = await bench.stageFor(changes)

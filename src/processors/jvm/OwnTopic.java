@@ -24,7 +24,7 @@ record OwnTopic(Job job, String suffix) {
 
   /** That of the job's input, so that this topic survives whatever the input does. */
   @SuppressWarnings("deprecation")
-  short replicationFactor() throws Exception {
+  short replicationFactor() {
     var access = KafkaAccess.consumerProperties(job.broker());
     // The engines' clients have no way in common to describe a topic through their admin.
     var bytes = new ByteArrayDeserializer();

@@ -31,20 +31,21 @@ final class SamzaJob extends EngineJob {
   private final List<LocalApplicationRunner> containers = new ArrayList<>();
   private final List<Long> startNanos = new CopyOnWriteArrayList<>();
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
-  private Config config;
+  private final SamzaSettings samza;
+  private final Config config;
 
   SamzaJob(Job job, HostSetup setup) {
     super(job, setup);
-  }
-
-  @Override
-  void startEngine() throws Exception {
-    var samza = new SamzaSettings(job, settings, checkpoints.replicationFactor());
+    samza = new SamzaSettings(job, settings, checkpoints.replicationFactor());
     config = samza.forContainer(0);
     if (readers() < 1 || readers() > partitions) {
       throw new IllegalArgumentException(
           "job.container.count must be from 1 to the number of partitions");
     }
+  }
+
+  @Override
+  void startEngine() throws Exception {
     running = this;
     var listener =
         new ProcessorLifecycleListener() {
