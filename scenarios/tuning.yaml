@@ -9,5 +9,5 @@ repeats: 5
 sweep:
   commitPeriod: [250ms, 500ms, 1s, 2s]
   maxUncommitted: [200kB, 800kB, 80MB]
-  brokerMemory: [256MB, 1GB]
-  processorMemory: [128MB, 1GB]
+  brokerMemory: [600MB, 2GB]
+  processorMemory: [256MB, 1GB]

@@ -20,7 +20,7 @@ export interface Probe {
   /** From 1, within its search. */
   step: number
   verdict: ProbeVerdict
-  /** The trial's `backlogGrowth`. */
+  /** The trial's `backlogGrowth`, or what the commit limit makes certain if that is more. */
   growth: number | null
   /** Set on the last probe of a search that has an answer. */
   bracket: Bracket | null

@@ -48,7 +48,7 @@ export class TrialRunner {
     const step = before.filter((trial) => trial.repeat === repeat).length + 1
     const planned = await this.setup.planProbe({ ...point, settings: next.settings })
     const { trial, detail } = await this.measure({ ...spec, id: `${id}-${step}`, point: planned })
-    trial.probe = { step, verdict: judgeProbe(trial, detail.series), growth: trial.backlogGrowth, bracket: null }
+    trial.probe = { step, ...judgeProbe(trial, detail.series, planned.plan.ceilingRate), bracket: null }
     if (trial.probe.verdict === 'broken') return { trial, detail }
     const after = nextStep(point.settings, repeat, [...before, trial])
     if ('bracket' in after) trial.probe.bracket = after.bracket

@@ -5,6 +5,7 @@ import type { Series } from '../model/trial.ts'
 export const WINDOWS = 6
 /** Of all pairs of windows. With no trend, so many rise by chance in 3% of trials. */
 const RISING_SHARE = 13 / 15
+const PLAIN_GROWTH = 0.1
 
 export interface LatencyWindow {
   atMs: number
@@ -27,16 +28,21 @@ export function latencyWindows(
 
 /**
  * The share of the offered rate that was left waiting: latency that rises by 0.1 s each second means a tenth.
- * It is the median slope between windows, and 0 for a rise that is not steady enough to tell from noise.
+ * It is the median slope between windows, and 0 for a rise that is too small and unsteady to tell from noise.
  */
 export function backlogGrowthOf(windows: readonly LatencyWindow[]): number | null {
   if (windows.length < 3) return null
+  // Under a limit on uncommitted records, rows come in bursts, and only each burst's worst rises steadily.
+  return Math.max(trendOf(windows, 'latencyMs'), trendOf(windows, 'worstMs'))
+}
+
+function trendOf(windows: readonly LatencyWindow[], measure: 'latencyMs' | 'worstMs'): number {
   const slopes = windows.flatMap((from, index) =>
-    windows.slice(index + 1).map((to) => (to.latencyMs - from.latencyMs) / (to.atMs - from.atMs)),
+    windows.slice(index + 1).map((to) => (to[measure] - from[measure]) / (to.atMs - from.atMs)),
   )
   const growth = Math.round(median(slopes) * 1000) / 1000
   const isRising = slopes.filter((slope) => slope > 0).length >= RISING_SHARE * slopes.length
-  return isRising ? growth : Math.min(0, growth)
+  return isRising || growth > PLAIN_GROWTH ? growth : Math.min(0, growth)
 }
 
 function median(values: readonly number[]): number {

@@ -27,7 +27,7 @@ function simulate(settings, { capacity, slowMs = 0, floorMs = 10, jitterMs = 0, 
   const p99 = latencies.toSorted((a, b) => a - b)[Math.floor(0.99 * latencies.length)]
   const growth = backlogGrowthOf(latencyWindows(series, settings))
   const trial = { status: 'ok', settings, latencyMs: { p99 }, warnings: [], backlogGrowth: growth }
-  return { verdict: judgeProbe(trial, series), growth, bracket: null }
+  return { ...judgeProbe(trial, series, null), bracket: null }
 }
 
 function search(pipelineOf, { repeats = 1, settings = point } = {}) {
@@ -100,6 +100,24 @@ describe('a search', () => {
     expect(nextStep(point, 1, [probed(1000, 'sustained'), probed(1040, 'source')])).toEqual({
       bracket: { low: 980, high: null, limit: 'source' },
     })
+  })
+
+  test('sees a backlog grow behind the sawtooth of a commit limit', () => {
+    const typical = [150, 120, 100, 290, 90, 95]
+    const windows = typical.map((latencyMs, index) => ({ atMs: 500 * index, latencyMs, worstMs: 300 + 40 * index }))
+    expect(backlogGrowthOf(windows)).toBe(0.08)
+  })
+
+  test('never calls a rate sustained that the commit limit cannot let through', () => {
+    const trial = {
+      status: 'ok',
+      settings: probeSettings(point, 3200),
+      latencyMs: { p99: 5 },
+      warnings: [],
+      backlogGrowth: 0,
+    }
+    expect(judgeProbe(trial, {}, 3000)).toEqual({ verdict: 'backlog', growth: 0.063 })
+    expect(judgeProbe(trial, {}, 3200)).toEqual({ verdict: 'sustained', growth: 0 })
   })
 
   test('makes each probe span six commit periods', () => {
