@@ -18,7 +18,10 @@ export const generalSchema = z.strictObject({
   repeats: z.int().min(1).max(1000).default(5).describe('Trials of each point'),
   seed: z.int().default(1).describe('Orders the trials, and places each in the commit cycle'),
   warmUps: z
-    .union([z.int().min(0).max(100), word(['auto'])], { error: 'give auto, or a count from 0 to 100.' })
+    .preprocess(
+      (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+      z.union([z.int().min(0).max(100), word(['auto'])], { error: 'give auto, or a count from 0 to 100.' }),
+    )
     .default('auto')
     .describe('Unrecorded trials after a server starts. auto goes on until their cost levels off'),
   runtime: word(['auto', 'docker', 'process']).default('auto'),

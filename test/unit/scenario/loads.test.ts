@@ -55,3 +55,11 @@ test('CPUs may be a fraction, and a share needs its percent sign', () => {
   ])
   expect(() => scenarioOf('flakyShare: 0.2')).toThrow('needs a unit, as in 5%')
 })
+
+test('warmUps is a count, even in quotes, or auto', () => {
+  expect(['', 'warmUps: "0"', 'warmUps: Auto'].map((text) => scenarioOf(`repeats: 1\n${text}`).warmUps)).toEqual([
+    'auto',
+    0,
+    'auto',
+  ])
+})
