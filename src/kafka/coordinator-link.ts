@@ -1,5 +1,6 @@
 import { Connection, findCoordinatorV4, ResponseError } from '@platformatic/kafka'
 import { type Address, addressesOf, type Endpoint } from '../model/endpoint.ts'
+import { connectTo } from './connect.ts'
 import { connectionOptions } from './connection-options.ts'
 
 const GROUP_KEY = 0
@@ -71,7 +72,7 @@ export class CoordinatorLink implements Disposable {
     // Requests report their own failures.
     connection.on('error', () => {})
     this.connections.add(connection)
-    await connection.connect(host, port)
+    await connectTo(connection, { host, port })
     return connection
   }
 }

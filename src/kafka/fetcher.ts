@@ -2,6 +2,7 @@ import { type Connection, createAPI, fetchV12, listOffsetsV5, type Reader } from
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
 import { retry } from '../model/time.ts'
+import { isUsersToFix } from './connect.ts'
 import { BrokerRefusal } from './protocol-error.ts'
 import { type AbortedTransaction, RecordCursor } from './record-cursor.ts'
 import { GIVE_UP_MS, RETRY_PAUSE_MS, TopicLinks } from './topic-links.ts'
@@ -90,7 +91,7 @@ export class Fetcher implements AsyncDisposable {
       pauseMs: RETRY_PAUSE_MS,
       failure: `Kafka answered no fetch of ${this.topic}`,
       signal,
-      isFinal: (error) => error instanceof InputError || (error instanceof BrokerRefusal && !error.isRetriable),
+      isFinal: (error) => isUsersToFix(error) || (error instanceof BrokerRefusal && !error.isRetriable),
     })
   }
 
@@ -100,7 +101,12 @@ export class Fetcher implements AsyncDisposable {
       await this.links.refresh()
       return Promise.all(this.links.leaders.map((_, partition) => this.offsetAt(partition, LATEST)))
     }
-    return retry(attempt, { ms: GIVE_UP_MS, failure: `The topic ${this.topic} was not found`, signal })
+    return retry(attempt, {
+      ms: GIVE_UP_MS,
+      failure: `The topic ${this.topic} was not found`,
+      signal,
+      isFinal: isUsersToFix,
+    })
   }
 
   /** One attempt to bring `ends` up to date for a partition that is not being fetched. */

@@ -10,6 +10,7 @@ import {
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
 import { retry, sleep, within } from '../model/time.ts'
+import { isUsersToFix } from './connect.ts'
 import { CoordinatorLink, GroupRefusal } from './coordinator-link.ts'
 import * as protocol from './group-protocol.ts'
 import { GIVE_UP_MS, RETRY_PAUSE_MS } from './topic-links.ts'
@@ -78,7 +79,7 @@ export class GroupMember implements AsyncDisposable {
       pauseMs: RETRY_PAUSE_MS,
       failure: `Kafka gave no partitions to the group ${this.group}`,
       signal,
-      isFinal: (error) => error instanceof InputError,
+      isFinal: isUsersToFix,
     })
   }
 

@@ -6,6 +6,7 @@ import type { Acks, Compression } from '../model/settings.ts'
 import { nowMs, retry, sleep } from '../model/time.ts'
 import { Wakeup } from '../model/wakeup.ts'
 import { BatchBuilder, NO_PRODUCER, type ProducerIdentity } from './batch-builder.ts'
+import { isUsersToFix } from './connect.ts'
 import { produce } from './produce-request.ts'
 import { BrokerRefusal, DUPLICATE_SEQUENCE, OUT_OF_ORDER_SEQUENCE } from './protocol-error.ts'
 import { BATCHES_REMEMBERED, SendWindow, type Sequenced } from './send-window.ts'
@@ -81,7 +82,7 @@ export class Producer implements AsyncDisposable {
       return new Producer(
         options,
         links,
-        await retry(identify, { ms: 30_000, pauseMs: RETRY_PAUSE_MS, failure, signal }),
+        await retry(identify, { ms: 30_000, pauseMs: RETRY_PAUSE_MS, failure, signal, isFinal: isUsersToFix }),
       )
     } catch (error) {
       await links[Symbol.asyncDispose]()
@@ -211,7 +212,7 @@ export class Producer implements AsyncDisposable {
     try {
       if (ms <= 0) throw new DeadlineError(`${failure} within ${GIVE_UP_MS / 1000} s: ${messageOf(cause)}`)
       await sleep(RETRY_PAUSE_MS, signal)
-      await retry(() => this.links.refresh(), { ms, pauseMs: RETRY_PAUSE_MS, failure, signal })
+      await retry(() => this.links.refresh(), { ms, pauseMs: RETRY_PAUSE_MS, failure, signal, isFinal: isUsersToFix })
       this.reconnecting = false
       this.send()
     } catch (error) {

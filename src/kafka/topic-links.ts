@@ -1,6 +1,7 @@
 import { Connection, metadataV12 } from '@platformatic/kafka'
 import { type Address, addressesOf, addressText, type Endpoint } from '../model/endpoint.ts'
 import { within } from '../model/time.ts'
+import { connectTo } from './connect.ts'
 import { connectionOptions } from './connection-options.ts'
 
 /** How long a client goes on trying while nothing succeeds. */
@@ -71,7 +72,7 @@ export class TopicLinks implements AsyncDisposable {
     // Requests report their own failures.
     connection.on('error', () => {})
     this.connections.set(address, connection)
-    await connection.connect(host, port)
+    await connectTo(connection, { host, port })
     return connection
   }
 }
