@@ -2,8 +2,10 @@ import { Fetcher } from '../kafka/fetcher.ts'
 import { type Assignment, GroupMember } from '../kafka/group-member.ts'
 import { GIVE_UP_MS } from '../kafka/topic-links.ts'
 import type { AdapterState, AdapterStatistics } from '../model/adapter-status.ts'
+import { reflowTopicsOf } from '../model/copied-row.ts'
 import { messageOf, ProcessDied } from '../model/errors.ts'
 import { nowMs, retry, sleep, unlessAborted, within } from '../model/time.ts'
+import type { Mechanisms } from '../model/trial.ts'
 import { checkOptions } from './check-options.ts'
 import { noteOf } from './commit-note.ts'
 import { Committer } from './committer.ts'
@@ -17,6 +19,8 @@ import { type AdapterContext, Session } from './session.ts'
 import { openWorkFolder } from './work-folder.ts'
 
 const WIND_DOWN_MS = 3000
+// What the old instances have not answered by then is quicker done by the new ones.
+const SWITCH_OVER_MS = 200
 const GROUP_POLL_MS = 200
 
 export type AdapterEnding = Extract<AdapterState, 'finished' | 'stopped' | 'failed'>
@@ -32,7 +36,8 @@ export class Adapter implements AsyncDisposable {
   session: Session | undefined
   readonly meter: Meter
   readonly committer: Committer
-  private readonly options: TunedOptions
+  readonly counts: Mechanisms = { signals: 0, copies: 0, replacements: 0 }
+  readonly options: TunedOptions
   private readonly member: GroupMember
   private readonly outputs = new OpenOutputs()
   private readonly stopping = new AbortController()
@@ -44,12 +49,9 @@ export class Adapter implements AsyncDisposable {
     checkOptions(options)
     this.options = tuned(options)
     const { broker, group, member, inputs, program, commitPeriodMs } = this.options
-    this.member = new GroupMember(
-      broker,
-      group,
-      inputs.map(({ topic }) => topic),
-      member,
-    )
+    // A partition's copies go to the member that reads it, since every topic is shared out alike.
+    const areas = this.options.retry === 'reflow' ? reflowTopicsOf(group).slice(0, 2) : []
+    this.member = new GroupMember(broker, group, [...inputs.map(({ topic }) => topic), ...areas], member)
     this.meter = new Meter(program.progress !== 'whole')
     this.committer = new Committer(commitPeriodMs)
     this.policy = new RestartPolicy(this.options)
@@ -120,6 +122,9 @@ export class Adapter implements AsyncDisposable {
       meter,
       folder: folder.path,
       outputs: outputs.all,
+      reflowTopics: outputs.reflowTopics,
+      counts: this.counts,
+      instances: options.instances,
       presentEnds: new Map(),
       warn: (message: string) => options.onEvent?.({ kind: 'warning', message }),
       onGiven: () => this.enter('running'),
@@ -154,9 +159,12 @@ export class Adapter implements AsyncDisposable {
       const session = this.session as Session
       this.committer.target = { session, assignment }
       try {
-        await unlessAborted(session.done, signal)
-        await this.finish(session, signal)
-        return true
+        const instances = await unlessAborted(Promise.race([session.done, session.outgrown]), signal)
+        if (!instances) {
+          await this.finish(session, signal)
+          return true
+        }
+        await this.switchOver(session, instances, context)
       } catch (error) {
         if (error instanceof ProcessDied) await this.pauseAfter(error)
         else if (!revoked.aborted || error !== revoked.reason) throw error
@@ -176,8 +184,7 @@ export class Adapter implements AsyncDisposable {
   }
 
   private async replaceSession(commits: Assignment['commits'], context: AdapterContext): Promise<void> {
-    const isInterrupted =
-      this.state === 'running' && this.session?.lanes.some(({ ledger }) => ledger.end > ledger.committed)
+    const isInterrupted = this.state === 'running' && this.committer.target && this.session?.hasUncommitted
     const message = 'The group has rebalanced, so records after the last commit are read again.'
     if (isInterrupted) this.options.onEvent?.({ kind: 'warning', message, replays: true })
     this.committer.target = undefined
@@ -186,10 +193,19 @@ export class Adapter implements AsyncDisposable {
     if (this.state !== 'running') this.enter('ready')
   }
 
-  private async endSession(): Promise<void> {
+  /** The next session goes on from the last commit, so an open window is read again, whole, by one new instance. */
+  private async switchOver(session: Session, instances: number, context: AdapterContext): Promise<void> {
+    await this.endSession(SWITCH_OVER_MS)
+    context.instances = instances
+    this.counts.replacements++
+    const message = `The program's instances go from ${session.instances.length} to ${instances}.`
+    this.options.onEvent?.({ kind: 'warning', message, ...(session.hasUncommitted && { replays: true }) })
+  }
+
+  private async endSession(windDownMs = WIND_DOWN_MS): Promise<void> {
     const { session, committer } = this
     if (committer.target && !this.isAbrupt) {
-      await session?.windDown(WIND_DOWN_MS)
+      await session?.windDown(windDownMs)
       await within(committer.commit(), { ms: WIND_DOWN_MS, failure: 'The last commit was not made' }).catch(() => {})
     }
     committer.target = undefined

@@ -7,8 +7,11 @@ const NAME = /^\w[\w.-]{0,99}$/
 export const placeholderOf = (name: string): string => `{{${name}}}`
 
 /** Refuses what could not work or could lose a record. It touches no server and no file. */
-export function checkOptions(options: Pick<AdapterOptions, 'program' | 'inputs' | 'outputs'>): void {
-  const fault = faultOfStreams(options) ?? faultOfOutputs(options) ?? faultOfProgress(options)
+export function checkOptions(
+  options: Pick<AdapterOptions, 'program' | 'inputs' | 'outputs' | 'retry' | 'scaling'>,
+): void {
+  const fault =
+    faultOfStreams(options) ?? faultOfOutputs(options) ?? faultOfProgress(options) ?? faultOfMechanisms(options)
   if (fault) throw new InputError(fault)
 }
 
@@ -64,5 +67,13 @@ function faultOfProgress({ program: { progress, sockets }, inputs, outputs }: Ch
   if (outputs.length === 0) return `"${progress}" settles input by output, so it needs an output.`
   if ([...inputs, ...outputs].some(({ via }) => via === 'file'))
     return `An ordinary file is complete only when its writer ends, so "${progress}" cannot use one. Use "chunk" or "whole", or a pipe.`
+  return undefined
+}
+
+function faultOfMechanisms({ program, outputs, retry, scaling }: Checked): string | undefined {
+  if (retry === 'reflow' && outputs.every(({ places = [] }) => places.length === 0))
+    return 'retry: reflow is for rows that a store refuses, and no output has a store.'
+  if (scaling === 'replace' && program.progress === 'whole')
+    return 'scaling: replace would start a "whole" program from the beginning at each switch-over. Use another progress.'
   return undefined
 }

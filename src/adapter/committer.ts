@@ -45,7 +45,7 @@ export class Committer implements Disposable {
 
   private async commitSettled(): Promise<void> {
     const { target } = this
-    const due = target?.session.lanes.flatMap((lane) => lane.dueCommit() ?? []) ?? []
+    const due = target?.session.dueCommits() ?? []
     try {
       if (target && due.length > 0) {
         await target.assignment.commit(due)

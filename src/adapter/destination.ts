@@ -4,6 +4,7 @@ import type { Row } from '../model/row.ts'
 import { parseRowLine } from '../model/row-line.ts'
 import { nowMs } from '../model/time.ts'
 import { Wakeup } from '../model/wakeup.ts'
+import type { Reflow } from './mechanisms/reflow.ts'
 import type { OpenOutput } from './open-outputs.ts'
 import { RowQueue } from './row-queue.ts'
 import { TopicQueue } from './topic-queue.ts'
@@ -22,6 +23,8 @@ export interface Queue {
 
 export interface QueueContext {
   signal: AbortSignal
+  /** In rows, if it is not the usual. */
+  capacity?: number | undefined
   onStored(): void
   onFailure(error: unknown): void
 }
@@ -48,10 +51,11 @@ export class Destination {
     private readonly open: OpenOutput,
     onFailure: (error: unknown) => void,
     private readonly signal: AbortSignal,
+    { capacity, reflow }: { capacity?: number | undefined; reflow?: Reflow | undefined } = {},
   ) {
-    const context = { signal, onFailure, onStored: (): void => this.advance() }
+    const context = { signal, capacity, onFailure, onStored: (): void => this.advance() }
     this.topic = open.topic && new TopicQueue(open.topic, context)
-    this.stores = open.writers.map(({ name, writer }) => new RowQueue(name, writer, context))
+    this.stores = open.writers.map((store) => reflow?.queueFor(store, context) ?? new RowQueue(store, context))
     this.queues = this.topic ? [this.topic, ...this.stores] : this.stores
   }
 
@@ -62,6 +66,11 @@ export class Destination {
       addedBytes - storedBytes >= MOST_BYTES ||
       stores.some(({ isFull }) => isFull)
     )
+  }
+
+  /** Of its longest queue. */
+  get length(): number {
+    return Math.max(0, ...this.queues.map(({ added, stored }) => added - stored))
   }
 
   /** When the oldest output that is not yet stored was sent. */

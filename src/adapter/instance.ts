@@ -7,6 +7,7 @@ import { FramedInput } from './framed-input.ts'
 import type { Lane } from './lane.ts'
 import type { AdapterInput } from './options.ts'
 import { OutputReader } from './output-reader.ts'
+import { ProgramQueue } from './program-queue.ts'
 import { ProgramRun } from './program-run.ts'
 import type { SessionContext } from './session.ts'
 
@@ -22,6 +23,8 @@ export class Instance {
   startedAtMs: number | undefined
   /** The inputs that are full, and since when. */
   readonly blocked = new Map<AdapterInput, number>()
+  /** One for each input, unless the program runs in chunks. */
+  readonly feeds: ProgramQueue[] = []
   /** Whether a run has all its input and has not exited. */
   isFinishing = false
   /** Set to give the program nothing more. */
@@ -36,10 +39,12 @@ export class Instance {
   }
 
   private async work(): Promise<void> {
-    const { options, destinations, signal } = this.context
+    const { options, destinations, reflow, signal } = this.context
     if (options.program.progress === 'chunk') await this.runChunks()
     else await this.run(this.lanes, false)
     await unlessAborted(allStored(destinations), signal)
+    // Once the end is committed, the group's other members may leave, and none would retry this one's copies.
+    await reflow?.drained()
     for (const lane of this.lanes) lane.settleToEnd()
   }
 
@@ -107,8 +112,11 @@ export class Instance {
     const framing = input.framing ?? program.framing ?? 'lines'
     const format = { topic: input.topic, framing, isMarked: program.progress === 'marked', maxRecordBytes }
     const framed = new FramedInput(format, (bytes) => stream.write(bytes))
-    const give = (lane: Lane, mostBytes: number): void => {
-      for (const span of lane.give(framed, mostBytes)) {
+    const queue = isChunk ? undefined : new ProgramQueue(stream, this.context)
+    if (queue) this.feeds.push(queue)
+    const give = (lane: Lane, mostBytes: number, mostRecords?: number): void => {
+      for (const span of lane.give(framed, mostBytes, mostRecords)) {
+        queue?.note(span)
         meter.given(span)
         for (const { account } of readers) account.expect?.(span)
         onGiven()
@@ -124,8 +132,9 @@ export class Instance {
     if (isChunk) give(lanes[0] as Lane, CHUNK_BYTES)
     while (!isChunk && (await this.awaitRecords(lanes))) {
       for (const lane of lanes) {
-        if (!this.isPaused) give(lane, TURN_BYTES)
-        if (lane === lanes.at(-1)) framed.flush()
+        const mostRecords = queue?.valve && lane.canGive ? await queue.valve.open() : undefined
+        if (!this.isPaused) give(lane, TURN_BYTES, mostRecords)
+        if (mostRecords || lane === lanes.at(-1)) framed.flush()
         if (stream.writableNeedDrain) await drained()
       }
     }

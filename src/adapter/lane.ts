@@ -78,12 +78,12 @@ export class Lane {
     this.fetchOffset = records.endOffset
   }
 
-  /** Gives waiting records until the limit is reached, or `mostBytes` have gone. */
-  give(input: Pick<FramedInput, 'add'>, mostBytes: number): Span[] {
+  /** Gives waiting records until the limit is reached, or `mostBytes` or `mostRecords` have gone. */
+  give(input: Pick<FramedInput, 'add'>, mostBytes: number, mostRecords = Number.POSITIVE_INFINITY): Span[] {
     const spans: Span[] = []
     let span: Span | undefined
     let bytes = 0
-    for (let room = this.ledger.room; room > 0 && bytes < mostBytes; room--) {
+    for (let room = Math.min(this.ledger.room, mostRecords); room > 0 && bytes < mostBytes; room--) {
       const records = this.peek()
       if (!records) break
       input.add(this.partition, records)

@@ -1,6 +1,8 @@
+import { isUsersToFix } from '../kafka/connect.ts'
 import { DEFAULT_BATCH_BYTES, Producer } from '../kafka/producer.ts'
 import { encodeRecords } from '../kafka/record-encoder.ts'
 import { GIVE_UP_MS, TopicLinks } from '../kafka/topic-links.ts'
+import { reflowTopicsOf, storeIdOf } from '../model/copied-row.ts'
 import { endOfInput } from '../model/end-of-input.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
@@ -14,19 +16,29 @@ export interface OpenTopic {
   producer: Producer
 }
 
+export interface OpenStore {
+  name: string
+  /** Tells it from every other of the adapter's stores. */
+  id: string
+  writer: Writer
+}
+
 export interface OpenOutput {
   output: AdapterOutput
   topic: OpenTopic | undefined
-  writers: { name: string; writer: Writer }[]
+  writers: OpenStore[]
 }
 
 /** The connections to every output's topic and stores. They outlast restarts and rebalances. */
 export class OpenOutputs implements AsyncDisposable {
   readonly all: OpenOutput[] = []
+  /** Those of `reflowTopicsOf`, under reflow. */
+  readonly reflowTopics: OpenTopic[] = []
   /** What is being opened, if anything. */
   awaited: string | undefined
 
-  async open({ broker, outputs, openWriter }: AdapterOptions, signal: AbortSignal): Promise<void> {
+  async open(options: AdapterOptions, signal: AbortSignal): Promise<void> {
+    const { broker, group, outputs, openWriter } = options
     for (const output of outputs) {
       const open: OpenOutput = { output, topic: undefined, writers: [] }
       this.all.push(open)
@@ -35,8 +47,12 @@ export class OpenOutputs implements AsyncDisposable {
       for (const place of output.places ?? []) {
         if (!openWriter) throw new InputError(`This adapter has no client for ${place.kind}.`)
         this.awaited = place.kind
-        open.writers.push({ name: place.kind, writer: await openWriter(place) })
+        open.writers.push({ name: place.kind, id: storeIdOf(place), writer: await openWriter(place) })
       }
+    }
+    for (const topic of options.retry === 'reflow' ? reflowTopicsOf(group) : []) {
+      this.awaited = `the topic ${topic}`
+      this.reflowTopics.push(await openTopic(broker, topic, signal))
     }
     this.awaited = undefined
   }
@@ -53,6 +69,7 @@ export class OpenOutputs implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     const clients = this.all.flatMap(({ topic, writers }) => [topic?.producer, ...writers.map(({ writer }) => writer)])
+    clients.push(...this.reflowTopics.map(({ producer }) => producer))
     await Promise.allSettled(clients.map((client) => client?.[Symbol.asyncDispose]()))
   }
 }
@@ -60,8 +77,12 @@ export class OpenOutputs implements AsyncDisposable {
 /** Waits for a topic that does not exist yet. */
 async function openTopic(broker: Endpoint, topic: string, signal: AbortSignal): Promise<OpenTopic> {
   await using links = new TopicLinks(broker, topic)
-  const isFinal = (error: unknown): boolean => error instanceof InputError
-  await retry(() => links.refresh(), { ms: GIVE_UP_MS, failure: `The topic ${topic} was not found`, signal, isFinal })
+  await retry(() => links.refresh(), {
+    ms: GIVE_UP_MS,
+    failure: `The topic ${topic} was not found`,
+    signal,
+    isFinal: isUsersToFix,
+  })
   const options = { broker, topic, acks: 'all', compression: 'none', batchBytes: DEFAULT_BATCH_BYTES } as const
   return { name: topic, partitions: links.leaders.length, producer: await Producer.open(options, signal) }
 }

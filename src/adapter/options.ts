@@ -1,5 +1,6 @@
 import type { AdapterEvent } from '../model/adapter-status.ts'
 import type { Endpoint } from '../model/endpoint.ts'
+import { type MechanismTuning, mechanismTuningOf } from '../model/mechanism-settings.ts'
 import { type Framing, LONGEST_RECORD_BYTES, type Program } from '../model/program.ts'
 import type { Value } from '../model/row.ts'
 import type { Place, Writer } from '../model/sink.ts'
@@ -35,7 +36,7 @@ export interface AdapterOutput extends Stream {
   printsSeq?: boolean | undefined
 }
 
-export interface Tuning {
+export interface Tuning extends MechanismTuning {
   /** Copies of the program. Partitions go to them in turn. */
   instances: number
   commitPeriodMs: number
@@ -59,6 +60,7 @@ export const defaultTuning: Tuning = {
   maxRecordBytes: LONGEST_RECORD_BYTES,
   restarts: 5,
   restartDelayMs: 500,
+  ...mechanismTuningOf({}),
 }
 
 export interface AdapterOptions extends Partial<Tuning> {

@@ -3,6 +3,7 @@ import { nowMs, sleep } from '../model/time.ts'
 import type { Account, Emit } from './accounts.ts'
 import type { Destination } from './destination.ts'
 import { FrameSplitter } from './frame-splitter.ts'
+import type { Valve } from './mechanisms/valve.ts'
 import type { ProgramRun } from './program-run.ts'
 import type { SessionContext } from './session.ts'
 
@@ -20,7 +21,7 @@ export class OutputReader {
   constructor(
     private readonly output: number,
     accountOf: (emit: Emit) => Account,
-    private readonly context: Pick<SessionContext, 'options' | 'destinations' | 'meter'>,
+    private readonly context: Pick<SessionContext, 'options' | 'destinations' | 'meter' | 'sinkValves'>,
   ) {
     const { outputs, program, maxRecordBytes } = context.options
     const destination = context.destinations[output] as Destination
@@ -39,9 +40,11 @@ export class OutputReader {
   /** Resolves once the program has exited well, and all its output is on its way. */
   async read({ outputs, exited }: ProgramRun): Promise<void> {
     const mayGather = !this.context.options.program.sockets
+    const valve = this.context.sinkValves?.[this.output]
     let smallPieces = 0
     for await (const piece of outputs[this.output]?.pieces() ?? []) {
-      this.push(piece)
+      if (valve) await this.pushThrough(valve, piece)
+      else this.push(piece)
       await this.destination.room()
       // A program that flushes each line would otherwise cost a wake-up and a request for each.
       smallPieces = piece.length < SMALL_PIECE_BYTES ? smallPieces + 1 : 0
@@ -53,9 +56,21 @@ export class OutputReader {
     this.send()
   }
 
-  private push(piece: Buffer): void {
+  /** Gives the number of records that it sent on. */
+  private push(piece: Buffer): number {
     this.splitter.push(piece)
+    const { records } = this
     this.send()
+    return records
+  }
+
+  /** A whole piece could hold more rows than the queue does. */
+  private async pushThrough(valve: Valve, piece: Buffer): Promise<void> {
+    for (let at = 0; at < piece.length; at += SMALL_PIECE_BYTES) {
+      await valve.open()
+      valve.spend(this.push(piece.subarray(at, at + SMALL_PIECE_BYTES)))
+      await this.destination.room()
+    }
   }
 
   private take(buffer: Buffer, start: number, end: number): void {

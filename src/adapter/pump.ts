@@ -17,7 +17,7 @@ export class Pump implements AsyncDisposable {
 
   constructor(
     topic: string,
-    private readonly lanes: readonly Lane[],
+    readonly lanes: readonly Lane[],
     /** How much may wait in one lane. */
     private readonly aheadBytes: number,
     private readonly context: SessionContext,
@@ -34,6 +34,11 @@ export class Pump implements AsyncDisposable {
 
   get isBehind(): boolean {
     return this.open.some((lane) => this.endOf(lane) > lane.fetchOffset)
+  }
+
+  /** The offset after the lane's last record, when Kafka last told, or else NaN. */
+  endOf({ partition }: Lane): number {
+    return this.fetcher.ends.get(partition) ?? Number.NaN
   }
 
   /** Once every lane is committed to its end: warns of records beyond it. */
@@ -56,10 +61,6 @@ export class Pump implements AsyncDisposable {
 
   private get open(): Lane[] {
     return this.lanes.filter(({ hasEnded }) => !hasEnded)
-  }
-
-  private endOf({ partition }: Lane): number {
-    return this.fetcher.ends.get(partition) ?? Number.NaN
   }
 
   private async run(): Promise<never> {

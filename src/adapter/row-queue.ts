@@ -1,27 +1,30 @@
 import type { Row } from '../model/row.ts'
-import { ROWS_PER_WRITE, WRITES_IN_FLIGHT, type Writer } from '../model/sink.ts'
+import { ROWS_PER_WRITE, WRITES_IN_FLIGHT } from '../model/sink.ts'
 import { retry } from '../model/time.ts'
 import type { Queue, QueueContext } from './destination.ts'
+import type { OpenStore } from './open-outputs.ts'
 
 const QUEUE_ROWS = 10_000
 const GIVE_UP_MS = 120_000
 
 /** The rows on their way to one place. Writes overlap and may finish in any order. */
 export class RowQueue implements Queue {
+  readonly name: string
   added = 0
   stored = 0
-  private readonly waiting: Row[] = []
+  protected readonly waiting: Row[] = []
   private readonly writes: { rows: number; done: boolean }[] = []
   private inFlight = 0
 
   constructor(
-    readonly name: string,
-    private readonly writer: Writer,
-    private readonly context: QueueContext,
-  ) {}
+    protected readonly store: OpenStore,
+    protected readonly context: QueueContext,
+  ) {
+    this.name = store.name
+  }
 
   get isFull(): boolean {
-    return this.added - this.stored >= QUEUE_ROWS
+    return this.added - this.stored >= (this.context.capacity ?? QUEUE_ROWS)
   }
 
   add(row: Row): void {
@@ -30,25 +33,39 @@ export class RowQueue implements Queue {
   }
 
   send(): void {
-    while (this.inFlight < WRITES_IN_FLIGHT && this.waiting.length > 0) {
-      this.write(this.waiting.splice(0, ROWS_PER_WRITE)).catch(this.context.onFailure)
+    while (this.inFlight < WRITES_IN_FLIGHT) {
+      const writing = this.nextWrite()
+      if (!writing) return
+      this.inFlight++
+      writing
+        .then(() => {
+          this.inFlight--
+          this.send()
+          this.context.onStored()
+        })
+        .catch(this.context.onFailure)
     }
   }
 
-  private async write(rows: Row[]): Promise<void> {
-    const { signal, onStored } = this.context
+  /** Starts a write, if there is anything to write. */
+  protected nextWrite(): Promise<void> | undefined {
+    if (this.waiting.length === 0) return undefined
+    const rows = this.waiting.splice(0, ROWS_PER_WRITE)
     const write = { rows: rows.length, done: false }
     this.writes.push(write)
-    this.inFlight++
-    await retry(() => this.writer.write(rows, signal), {
+    return this.put(rows).then(() => {
+      write.done = true
+      while (this.writes[0]?.done) this.stored += this.writes.shift()?.rows ?? 0
+    })
+  }
+
+  /** Resolves once the rows are safe. */
+  protected put(rows: readonly Row[]): Promise<void> {
+    const { signal } = this.context
+    return retry(() => this.store.writer.write(rows, signal), {
       ms: GIVE_UP_MS,
       failure: `${this.name} took no write`,
       signal,
     })
-    this.inFlight--
-    write.done = true
-    while (this.writes[0]?.done) this.stored += this.writes.shift()?.rows ?? 0
-    this.send()
-    onStored()
   }
 }

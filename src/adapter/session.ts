@@ -4,12 +4,17 @@ import { InputError } from '../model/errors.ts'
 import { groupBy } from '../model/group-by.ts'
 import { CANARY_SEQ } from '../model/row.ts'
 import { nowMs, sleep, unlessAborted } from '../model/time.ts'
+import type { Mechanisms } from '../model/trial.ts'
 import { Wakeup } from '../model/wakeup.ts'
 import { allStored, Destination } from './destination.ts'
 import { CHUNK_BYTES, Instance } from './instance.ts'
 import { Lane } from './lane.ts'
+import { KafkaCopyTopics } from './mechanisms/kafka-copy-topics.ts'
+import { Reflow } from './mechanisms/reflow.ts'
+import { awaitReplacement } from './mechanisms/scaling.ts'
+import { Valve } from './mechanisms/valve.ts'
 import type { Meter } from './meter.ts'
-import type { OpenOutput } from './open-outputs.ts'
+import type { OpenOutput, OpenTopic } from './open-outputs.ts'
 import type { TunedOptions } from './options.ts'
 import type { RunContext } from './program-run.ts'
 import { Pump } from './pump.ts'
@@ -18,7 +23,11 @@ import { Pump } from './pump.ts'
 export interface AdapterContext extends Omit<RunContext, 'onFailure'> {
   options: TunedOptions
   outputs: readonly OpenOutput[]
+  reflowTopics: readonly OpenTopic[]
   meter: Meter
+  counts: Mechanisms
+  /** How many copies of the program the next session runs. */
+  instances: number
   /** By topic and partition, for the inputs that are read until the present. */
   presentEnds: Map<string, readonly number[]>
   warn(message: string): void
@@ -29,6 +38,9 @@ export interface AdapterContext extends Omit<RunContext, 'onFailure'> {
 export interface SessionContext extends AdapterContext, RunContext {
   options: TunedOptions
   destinations: readonly Destination[]
+  /** By output, under stepwise backpressure. */
+  sinkValves: readonly Valve[] | undefined
+  reflow: Reflow | undefined
   /** Woken when records come, go or are committed. */
   changes: Wakeup
   /** Aborts when the session fails or is disposed. */
@@ -44,6 +56,10 @@ export class Session implements AsyncDisposable {
   readonly pumps: readonly Pump[]
   readonly instances: readonly Instance[]
   readonly destinations: readonly Destination[]
+  readonly sinkValves: readonly Valve[] | undefined
+  readonly reflow: Reflow | undefined
+  /** Resolves if another number of instances should take over. */
+  readonly outgrown: Promise<number>
   /** Resolves once every lane has ended and is settled. Rejects with the first failure. */
   readonly done: Promise<void>
   doneAtMs: number | undefined
@@ -51,6 +67,7 @@ export class Session implements AsyncDisposable {
   // Output that was read before a crash is still worth storing.
   private readonly closing = new AbortController()
   private readonly changes = new Wakeup()
+  private readonly copyTopics: KafkaCopyTopics | undefined
 
   constructor(
     private readonly adapter: AdapterContext,
@@ -60,8 +77,19 @@ export class Session implements AsyncDisposable {
     const { signal } = this.failing
     setMaxListeners(0, signal, this.closing.signal)
     const onFailure = (error: unknown): void => this.failing.abort(error)
-    this.destinations = adapter.outputs.map((output) => new Destination(output, onFailure, this.closing.signal))
-    const context = { ...adapter, destinations: this.destinations, changes: this.changes, signal, onFailure }
+    this.copyTopics = options.retry === 'reflow' ? new KafkaCopyTopics(options.broker, adapter.reflowTopics) : undefined
+    const reflow = this.copyTopics && new Reflow(this.copyTopics, commits, { ...adapter, signal })
+    const capacity = options.backpressure === 'stepwise' ? options.backpressureQueue : undefined
+    const destinations = adapter.outputs.map(
+      (output) => new Destination(output, onFailure, this.closing.signal, { capacity, reflow }),
+    )
+    const sinkValves = capacity
+      ? destinations.map((each) => new Valve(() => each.length, { ...adapter, signal: this.closing.signal }))
+      : undefined
+    this.reflow = reflow
+    this.destinations = destinations
+    this.sinkValves = sinkValves
+    const context = { ...adapter, destinations, sinkValves, reflow, changes: this.changes, signal, onFailure }
     const lanesOf = options.inputs.map(({ topic, producers = 1 }) =>
       commits.filter((commit) => commit.topic === topic).map((commit) => this.laneOf(commit, producers)),
     )
@@ -70,11 +98,20 @@ export class Session implements AsyncDisposable {
     const aheadBytes = options.program.progress === 'chunk' ? CHUNK_BYTES : Math.max(options.fetchBytes, 2 ** 20)
     this.pumps = options.inputs.map(({ topic }, index) => new Pump(topic, lanesOf[index] ?? [], aheadBytes, context))
     this.instances = shares.map((lanes) => new Instance(lanes, context))
-    const working = Promise.all(this.instances.map(({ done }) => done))
+    reflow?.run().catch(onFailure)
+    this.outgrown = new Promise((resolve) => {
+      if (options.scaling === 'replace') awaitReplacement(this, options, signal).then(resolve, onFailure)
+    })
+    const working = Promise.all(this.instances.map(({ done }) => done)).then(() => reflow?.drained())
     this.done = unlessAborted(working, signal).then(() => {
       this.doneAtMs = nowMs()
     })
     this.done.catch(onFailure)
+  }
+
+  /** Whether a successor would give the program some records again. */
+  get hasUncommitted(): boolean {
+    return this.lanes.some(({ ledger }) => ledger.end > ledger.committed)
   }
 
   /** Whether a new generation's share is this one, with no commit that this session has yet to reach. */
@@ -83,12 +120,20 @@ export class Session implements AsyncDisposable {
       const ledger = this.laneAt(commit)?.ledger
       return ledger !== undefined && commit.offset >= ledger.committed && commit.offset <= ledger.settled
     }
-    return !this.closing.signal.aborted && commits.length === this.lanes.length && commits.every(isOwn)
+    const others = commits.filter((commit) => !this.reflow?.areas.hasReached(commit))
+    return !this.closing.signal.aborted && others.length === this.lanes.length && others.every(isOwn)
+  }
+
+  dueCommits(): Commit[] {
+    return [...this.lanes.flatMap((lane) => lane.dueCommit() ?? []), ...(this.reflow?.areas.dueCommits() ?? [])]
   }
 
   /** Kafka has confirmed these commits, which frees their share of the limit. */
   confirm(commits: readonly Commit[]): void {
-    for (const commit of commits) this.laneAt(commit)?.ledger.confirm(commit.offset)
+    for (const commit of commits) {
+      this.laneAt(commit)?.ledger.confirm(commit.offset)
+      this.reflow?.areas.confirm(commit)
+    }
     this.changes.wake()
   }
 
@@ -119,6 +164,7 @@ export class Session implements AsyncDisposable {
     await Promise.allSettled([
       ...this.instances.map(({ done }) => done),
       ...this.pumps.map((pump) => pump[Symbol.asyncDispose]()),
+      this.copyTopics?.[Symbol.asyncDispose](),
     ])
   }
 
@@ -145,7 +191,8 @@ export class Session implements AsyncDisposable {
 
   /** Partitions go to instances in turn, and the same partition of every input to the same one. */
   private shareOut(): Lane[][] {
-    const { instances, program, outputs, mayRenumber } = this.adapter.options
+    const { instances } = this.adapter
+    const { program, outputs, mayRenumber } = this.adapter.options
     const partitions = [...new Set(this.lanes.map(({ partition }) => partition))]
     const open = this.lanes.filter(({ hasEnded }) => !hasEnded)
     const shares = [...groupBy(open, ({ partition }) => partitions.indexOf(partition) % instances).values()]

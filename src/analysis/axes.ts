@@ -17,6 +17,9 @@ export const loadKeys: readonly SettingKey[] = [
   'fault',
   'pauseMs',
   'flakyPercent',
+  'sinkRate',
+  'poisonEvery',
+  'rowWaitMs',
 ]
 
 const declared = new Map<SettingKey, Declaration & { name: string }>(
@@ -67,7 +70,7 @@ export class Axes {
     if (written) return written.label
     const form = declared.get(key)?.form
     if (form && 'quantity' in form && typeof value === 'number') return form.quantity.format(value)
-    return String(value ?? 'default')
+    return String(value ?? declared.get(key)?.unset ?? 'default')
   }
 
   labelAt(point: Point, key: SettingKey): string {

@@ -3,7 +3,7 @@ import type { Axis } from '../model/scenario.ts'
 import type { Analysis } from './analyse-run.ts'
 import { valueAt } from './axes.ts'
 import { type Change, defaultTolerance, judgeChange, type Tolerance } from './change.ts'
-import { isContender, isUnchecked, type PointResult, troubleOf } from './point-result.ts'
+import { isContender, isFlawed, isUnchecked, type PointResult, troubleOf } from './point-result.ts'
 import { type Difference, differencesBetween } from './run-differences.ts'
 import { ALPHA } from './student.ts'
 
@@ -62,7 +62,7 @@ export function compareRuns(base: Analysis, fresh: Analysis, tolerance: Toleranc
 
 function changeOfStatus(before: PointResult, after: PointResult): Pick<PointChange, 'verdict' | 'note'> {
   const isIncorrect = ({ bad }: PointResult): boolean => bad.some(({ status }) => status === 'incorrect')
-  const isBroken = ({ bad, plan }: PointResult): boolean => bad.length > 0 || Boolean(plan?.skipped)
+  const isBroken = (result: PointResult): boolean => isFlawed(result) || Boolean(result.plan?.skipped)
   const note = `was ${troubleOf(before) ?? 'ok'}, is ${troubleOf(after) ?? 'ok'}`
   if (isIncorrect(after) && !isIncorrect(before)) return { verdict: 'newly incorrect', note }
   if (isContender(before) && isBroken(after)) return { verdict: 'worse', note }

@@ -12,7 +12,7 @@ export interface PointResult {
   point: Point
   plan: PointPlan | null
   metric: Metric
-  /** Its trials that are `ok` or `unchecked`. Only these give figures. A search is its highest sustained probe. */
+  /** Its trials that are `ok`, `unchecked` or `partial`. Only these give figures. A search is its highest sustained probe. */
   sound: Trial[]
   /** Its other trials. One is enough to keep it from winning. A probe that was only overloaded is not among them. */
   bad: Trial[]
@@ -26,8 +26,15 @@ export interface PointResult {
 export type Contender = PointResult & { score: Score }
 
 export function isContender(result: PointResult): result is Contender {
-  return result.score !== null && result.bad.length === 0
+  return result.score !== null && !isFlawed(result)
 }
+
+/** A `partial` trial gives figures, but they leave rows out, so they are compared with no others. */
+const flawedTrials = ({ bad, sound }: PointResult): Trial[] => [
+  ...bad,
+  ...sound.filter(({ status }) => status === 'partial'),
+]
+export const isFlawed = (result: PointResult): boolean => flawedTrials(result).length > 0
 
 export const isSound = ({ status }: Trial): boolean => isTimed(status)
 export const isUnchecked = ({ sound }: PointResult): boolean => sound.some(({ status }) => status === 'unchecked')
@@ -63,8 +70,9 @@ export async function summarisePoint(
 }
 
 /** Why a point is no contender, in a word or two. */
-export function troubleOf({ plan, sound, bad, search }: PointResult): string | null {
-  if (bad.length > 0) return [...new Set(bad.map(({ status }) => status))].join(', ')
+export function troubleOf(result: PointResult): string | null {
+  const { plan, sound, search } = result
+  if (isFlawed(result)) return [...new Set(flawedTrials(result).map(({ status }) => status))].join(', ')
   if (sound.length > 0) return null
   if (search?.probes.length) return 'unfinished'
   return plan?.skipped ? 'skipped' : 'not run'

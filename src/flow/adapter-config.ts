@@ -4,6 +4,7 @@ import { count } from '../model/units.ts'
 import { attachedKafkaSchema } from '../scenario/attach.ts'
 import { storesSchema } from './clusters.ts'
 import { checkText } from './document.ts'
+import { mechanismShape } from './mechanism-keys.ts'
 import { inputSchema, MOST_PORTS, stepShape } from './step.ts'
 import { checkStep } from './step-options.ts'
 import { amount, filePath, identifier, oneOrMore, refuse, shortFor, topicName } from './values.ts'
@@ -22,6 +23,7 @@ const adapterSchema = z
     stores: storesSchema,
     directory: filePath.default('.').describe("Where the program runs, from this file's folder"),
     ...stepShape,
+    ...mechanismShape,
     inputs: oneOrMore(shortFor('topic', input), MOST_PORTS),
     partitions: amount(declarations.partitions.form).optional().describe('Of an output topic that is missing'),
     statusTopic: topicName.optional(),

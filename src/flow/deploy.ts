@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { launchOf } from '../adapter/launch.ts'
 import { defaultTuning } from '../adapter/options.ts'
 import { endOffsets, ensureTopic, listTopics } from '../kafka/admin.ts'
+import { reflowTopicsOf } from '../model/copied-row.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
 import { suggest } from '../model/spelling.ts'
@@ -42,12 +43,14 @@ export async function deploy(config: AdapterConfig, deployment: Deployment, sign
   })
   const prefix = config.kafka.topicPrefix ?? ''
   const { statusTopic = `${prefix}kappabench-status`, statisticsTopic = `${prefix}kappabench-statistics` } = config
+  const { group = prefix + id, restarts = defaultTuning.restarts } = config
+  const reflowTopics = options.retry === 'reflow' ? reflowTopicsOf(group) : []
   await Promise.all([
+    ...reflowTopics.map((topic) => ensureTopic(broker, topic, partitions, signal)),
     ...[...new Set([statusTopic, statisticsTopic])].map((topic) => ensureTopic(broker, topic, 1, signal)),
     ...options.outputs.map(({ topic }) => topic && ensureTopic(broker, topic, config.partitions ?? partitions, signal)),
     ensureTables(placesOf(options), signal),
   ])
-  const { group = prefix + id, restarts = defaultTuning.restarts } = config
   const inputs = options.inputs.map((input) => ({ ...input, until: toEnd ? ('present' as const) : undefined }))
   return { options: { ...options, inputs, id, group, member, restarts }, statusTopic, statisticsTopic }
 }

@@ -4,6 +4,7 @@ import type { Endpoint } from '../model/endpoint.ts'
 import { messageOf } from '../model/errors.ts'
 import type { Table } from '../model/row.ts'
 import type { StoreName } from '../model/sink.ts'
+import { mechanismsIn } from './mechanism-keys.ts'
 import type { Step } from './step.ts'
 import { type Context, refuse } from './values.ts'
 
@@ -38,7 +39,7 @@ function streamOf<Standard>(
   return { via: pipe !== undefined ? 'pipe' : file !== undefined ? 'file' : standard, name: pipe ?? file, framing }
 }
 
-export function optionsOf(step: Step, surroundings: Surroundings): StepOptions {
+export function optionsOf(step: Step & Parameters<typeof mechanismsIn>[0], surroundings: Surroundings): StepOptions {
   const { broker, endpointOf, directory, partitions, topicOf, producersOf } = surroundings
   const { command, progress, framing, flush } = step
   const outputOf = (output: Step['outputs'][number]): AdapterOutput => {
@@ -62,6 +63,7 @@ export function optionsOf(step: Step, surroundings: Surroundings): StepOptions {
       producers: producersOf(input),
     })),
     outputs: step.outputs.map(outputOf),
+    ...mechanismsIn(step),
     instances: step.parallelism,
     commitPeriodMs: step.commitPeriod,
     maxUncommitted: step.maxUncommitted,

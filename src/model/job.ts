@@ -17,7 +17,7 @@ export interface Job {
   places: readonly Place[]
   task: Task
   settings: Settings
-  /** Makes some writes to the places fail. */
+  /** Makes writes to the places slow, or some of them fail. */
   flaky: Flaky | null
 }
 
@@ -33,6 +33,8 @@ export interface JobProgress {
   /** Present values to chart over time, such as a queue's length, by title. */
   gauges?: Record<string, number>
   mechanisms?: Mechanisms
+  /** Whether reflow has rows still to retry, whose records may be committed already. */
+  hasRowsAside?: boolean
   waits?: ActivityMs
   /** Set once the input has ended, every program has exited with 0, and their rows are stored. */
   ended?: { rows: number; agoMs: number; ranMs: number }

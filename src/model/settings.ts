@@ -1,41 +1,26 @@
+import { type LoadSettings, loadDeclarations } from './load-settings.ts'
+import { type MechanismSettings, mechanismDeclarations } from './mechanism-settings.ts'
 import { type StoreName, storeNames } from './sink.ts'
-import { bytes, cores, count, duration, offsets, percent, type Quantity } from './units.ts'
+import { type TroubleSettings, troubleDeclarations } from './trouble-settings.ts'
+import { bytes, cores, count, duration, offsets, type Quantity } from './units.ts'
 
 export const processorNames = ['adapter', 'storm', 'samza'] as const
 export type ProcessorName = (typeof processorNames)[number]
 export const compressions = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const
 export type Compression = (typeof compressions)[number]
 export type Acks = 'all' | '1' | '0'
-export const shapes = ['steady', 'burst', 'ramp', 'square'] as const
-export type Shape = (typeof shapes)[number]
-export const faults = ['none', 'kill-processor', 'kill-broker', 'pause-sink', 'flaky-sink'] as const
-export type Fault = (typeof faults)[number]
 
 /** `native.SERVER.NAME` passes a setting, under its own name, to the broker, an engine or a store. */
 export type NativeKey = `native.${string}`
 export type NativeValue = string | number | boolean
 
 /** Everything that can differ between points. A setting that does not apply to a point is null. */
-export interface Settings {
+export interface Settings extends LoadSettings, TroubleSettings, MechanismSettings {
   processor: ProcessorName
   /** One store, or several joined by `+`. */
   sink: string
   /** Overrides the workload's command. It is the argument list, as JSON. */
   command: string | null
-  /** The trials of a point whose load is `search` are paced, each at its own rate. */
-  load: 'replay' | 'backlog' | 'paced' | 'search'
-  rate: number | null
-  durationMs: number | null
-  shape: Shape | null
-  peakRate: number | null
-  shapePeriodMs: number | null
-  /** How long a paced load first runs at a quarter of its rate. Those rows are checked, and not timed. */
-  leadInMs: number | null
-  searchP99Ms: number | null
-  searchFromRate: number | null
-  fault: Fault
-  pauseMs: number | null
-  flakyPercent: number | null
   commitPeriodMs: number
   maxUncommitted: number | null
   /** Null leaves each client at its tuned default. */
@@ -66,16 +51,14 @@ export interface Declaration {
   title: string
   meaning: string
   fallback: SettingValue
+  /** The word for null in a report, if that is not "default". */
+  unset?: string
   form:
     | { quantity: Quantity; least: number; most: number }
     | { choices: readonly string[]; joinable?: true }
     | { command: true }
   appliesTo?: (settings: Settings) => boolean
 }
-
-const isPaced = ({ load }: Settings): boolean => load === 'paced'
-const isSearch = ({ load }: Settings): boolean => load === 'search'
-const isScheduled = (settings: Settings): boolean => isPaced(settings) || isSearch(settings)
 
 /** By the name that a scenario uses. */
 export const declarations = {
@@ -100,101 +83,8 @@ export const declarations = {
     fallback: null,
     form: { command: true },
   },
-  load: {
-    key: 'load',
-    title: 'Load',
-    meaning: 'How records arrive. Giving a rate makes it paced',
-    fallback: 'replay',
-    form: { choices: ['replay', 'backlog', 'paced', 'search'] },
-  },
-  rate: {
-    key: 'rate',
-    title: 'Rate (samples/s)',
-    meaning: 'Samples a second in a paced load',
-    fallback: null,
-    form: { quantity: count, least: 1, most: 1e9 },
-    appliesTo: isPaced,
-  },
-  duration: {
-    key: 'durationMs',
-    title: 'Duration',
-    meaning: 'How long a paced load, or each probe of a search, lasts',
-    fallback: 10_000,
-    form: { quantity: duration, least: 100, most: 86_400_000 },
-    appliesTo: isScheduled,
-  },
-  shape: {
-    key: 'shape',
-    title: 'Load shape',
-    meaning: 'How a paced load moves between rate and peakRate',
-    fallback: 'steady',
-    form: { choices: shapes },
-    appliesTo: isPaced,
-  },
-  peakRate: {
-    key: 'peakRate',
-    title: 'Peak rate (samples/s)',
-    meaning: 'The other rate of a shaped load. It is four times rate by default',
-    fallback: null,
-    form: { quantity: count, least: 1, most: 1e9 },
-    appliesTo: (settings: Settings): boolean => isPaced(settings) && settings.shape !== 'steady',
-  },
-  shapePeriod: {
-    key: 'shapePeriodMs',
-    title: 'Shape period',
-    meaning: "A burst's length, or a square wave's cycle. By default, a fifth and a half of the duration",
-    fallback: null,
-    form: { quantity: duration, least: 100, most: 86_400_000 },
-    appliesTo: (settings: Settings): boolean =>
-      isPaced(settings) && (settings.shape === 'burst' || settings.shape === 'square'),
-  },
-  leadIn: {
-    key: 'leadInMs',
-    title: 'Lead-in',
-    meaning: 'An untimed start at a quarter of the rate. A search chooses its own by default',
-    fallback: null,
-    form: { quantity: duration, least: 0, most: 3_600_000 },
-    appliesTo: isScheduled,
-  },
-  'search.p99': {
-    key: 'searchP99Ms',
-    title: 'Latency target',
-    meaning: 'Find the highest rate at which p99 latency stays under this',
-    fallback: null,
-    form: { quantity: duration, least: 1, most: 3_600_000 },
-    appliesTo: isSearch,
-  },
-  'search.from': {
-    key: 'searchFromRate',
-    title: 'First rate (samples/s)',
-    meaning: "The rate of a search's first probe",
-    fallback: 2000,
-    form: { quantity: count, least: 1, most: 1e9 },
-    appliesTo: isSearch,
-  },
-  fault: {
-    key: 'fault',
-    title: 'Fault',
-    meaning: 'What goes wrong during each trial',
-    fallback: 'none',
-    form: { choices: faults },
-  },
-  pause: {
-    key: 'pauseMs',
-    title: 'Pause',
-    meaning: 'How long pause-sink stops the stores',
-    fallback: 3000,
-    form: { quantity: duration, least: 10, most: 60_000 },
-    appliesTo: ({ fault }: Settings): boolean => fault === 'pause-sink',
-  },
-  flakyShare: {
-    key: 'flakyPercent',
-    title: 'Failing writes',
-    meaning: 'The share of writes that flaky-sink fails',
-    fallback: 5,
-    form: { quantity: percent, least: 1, most: 90 },
-    appliesTo: ({ fault }: Settings): boolean => fault === 'flaky-sink',
-  },
+  ...loadDeclarations,
+  ...troubleDeclarations,
   commitPeriod: {
     key: 'commitPeriodMs',
     title: 'Commit period',
@@ -294,6 +184,7 @@ export const declarations = {
     fallback: 'all',
     form: { choices: ['all', '1', '0'] },
   },
+  ...mechanismDeclarations,
 } as const satisfies Record<string, Declaration>
 
 export type SettingName = keyof typeof declarations

@@ -5,7 +5,8 @@ import type { Settings } from './settings.ts'
 import type { StoreName } from './sink.ts'
 import type { Waits } from './waits.ts'
 
-export type Status = 'ok' | 'unchecked' | 'incorrect' | 'stalled' | 'out-of-memory' | 'failed'
+/** `partial` has times, but some of its rows are in a dead-letter topic and not in the store. */
+export type Status = 'ok' | 'unchecked' | 'partial' | 'incorrect' | 'stalled' | 'out-of-memory' | 'failed'
 
 export const warningTexts = {
   'limited-by-source':
@@ -32,6 +33,7 @@ export interface RowCounts {
   duplicated: number
   /** Rows that differ from the reference, or are not in it. */
   wrong: number
+  /** Rows that are in reflow's dead-letter topic and not in the store. */
   dead: number
 }
 
@@ -61,7 +63,7 @@ export interface StoreResult {
   rows: RowCounts
 }
 
-/** One line of trials.jsonl. What was not measured is null. Times are null unless the status is `ok` or `unchecked`. */
+/** One line of trials.jsonl. What was not measured is null. Times are null unless the status is `ok`, `unchecked` or `partial`. */
 export interface Trial {
   /** POINT-REPEAT, and then -STEP in a search. */
   id: string
@@ -95,7 +97,7 @@ export interface Trial {
   fault: FaultRecord | null
   /** From the fault until latency is back to normal or, with no schedule, until rows appear again. */
   recoveryMs: number | null
-  /** Records given to the program a second time, in a trial with a fault. */
+  /** Records given to the program a second time, in a trial with a fault or with `scaling: replace`. */
   replayed: number | null
   mechanisms: Mechanisms | null
   /** Set if the trial is one step of a search. Its `repeat` is then the number of that search. */
@@ -156,4 +158,4 @@ export const notMeasured = {
 } as const satisfies Partial<Trial>
 
 /** Whether a trial of this status has times. */
-export const isTimed = (status: Status): boolean => status === 'ok' || status === 'unchecked'
+export const isTimed = (status: Status): boolean => status === 'ok' || status === 'unchecked' || status === 'partial'

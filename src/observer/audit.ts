@@ -1,5 +1,6 @@
 import { type ReferenceRow, referenceRows } from '../inputs/reference.ts'
 import type { Row } from '../model/row.ts'
+import { judgeWithDead, presentDeadLettersOf } from './dead-letters.ts'
 import type { Audit, AuditOrder } from './observer.ts'
 import { timeProgram } from './program-timing.ts'
 import { recoveryOf } from './recovery.ts'
@@ -20,7 +21,11 @@ export async function audit(order: AuditOrder, stores: readonly Sightings[]): Pr
     return countRows(program.progress === 'line' ? records : (ended?.rows ?? referenceCount), stored)
   }
   const verdicts: Verdict[] = []
-  for (const { sink, place } of stores) verdicts.push(await verdictOf(sink.read(place, new AbortController().signal)))
+  for (const { sink, place, deadLetterTopic } of stores) {
+    const stored = sink.read(place, new AbortController().signal)
+    const dead = deadLetterTopic && presentDeadLettersOf(place, deadLetterTopic)
+    verdicts.push(await (dead ? judgeWithDead(verdictOf, stored, dead) : verdictOf(stored)))
+  }
   const firstSeenMs = stores.map((store) => store.firstSeenMs)
   return {
     verdicts,

@@ -21,6 +21,13 @@ serveControl<Observer>({
     )
   },
 
+  async watchDeadLetters(topic: string): Promise<void> {
+    const current = watching
+    const watchOne = (store: Sightings): Promise<void> =>
+      store.watchDeadLetters(topic, () => changes.wake(), current.signal).catch((error) => current.abort(error))
+    watches = Promise.all([watches, ...stores.map(watchOne)])
+  },
+
   async wait({ canaries, rows, timeoutMs }: Visible & { timeoutMs: number }): Promise<Visible[]> {
     let isLate = false
     const timer = setTimeout(() => {

@@ -33,6 +33,8 @@ export interface Audit extends Timing {
 export interface Observer {
   /** Starts to watch these places, and forgets any earlier ones. */
   watch(places: Place[]): Promise<void>
+  /** After `watch`: a row in this topic is no longer waited for, and the audit counts it as dead. */
+  watchDeadLetters(topic: string): Promise<void>
   /** Resolves once this much is visible in every store, or the time is up. Gives what each store shows. */
   wait(order: Visible & { timeoutMs: number }): Promise<Visible[]>
   /** Gives the coarsest store's resolution. */

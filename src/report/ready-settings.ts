@@ -1,9 +1,10 @@
 import { stringify } from 'yaml'
 import { counted } from '../analysis/wording.ts'
+import { mechanismDeclarations } from '../model/mechanism-settings.ts'
 import type { Run } from '../model/run.ts'
 import type { Point } from '../model/scenario.ts'
-import { nativeSettingsOf, storesOf } from '../model/settings.ts'
-import { formatBytes } from '../model/units.ts'
+import { nativeSettingsOf, type Settings, storesOf } from '../model/settings.ts'
+import { duration, formatBytes, percent } from '../model/units.ts'
 
 const pairs = (settings: object): string[] =>
   Object.entries(settings).map(([name, value]) => `${name}=${String(value).replace(/\s+/g, ' ')}`)
@@ -12,6 +13,14 @@ const size = (memoryBytes: number, millicores: number | null): string[] => [
   `memory ${formatBytes(memoryBytes)}`,
   ...(millicores ? [`CPUs ${millicores / 1000}`] : []),
 ]
+
+/** Those that differ from their defaults. */
+const mechanismLines = (settings: Settings): string[] =>
+  Object.entries(mechanismDeclarations).flatMap(([name, { key, form, fallback }]) => {
+    const quantity = 'quantity' in form ? form.quantity : undefined
+    const unit = quantity === duration ? 'ms' : quantity === percent ? '%' : ''
+    return (settings[key] ?? fallback) === fallback ? [] : [`${name}: ${settings[key]}${unit}`]
+  })
 
 /** A point's settings as its processor reads them. What belongs to other systems follows in comments. */
 export function readySettings({ id, settings }: Point, { effective }: Run): string {
@@ -25,6 +34,7 @@ export function readySettings({ id, settings }: Point, { effective }: Run): stri
       ...(settings.maxUncommitted === null ? [] : [`maxUncommitted: ${settings.maxUncommitted}`]),
       ...(settings.kafkaBufferBytes === null ? [] : [`kafkaBuffer: ${settings.kafkaBufferBytes}B`]),
       `parallelism: ${settings.parallelism}`,
+      ...mechanismLines(settings),
     ],
     storm: (): string[] => [
       "# Storm: topology.* go in the topology's Config, parallelismHint in its builder, and the rest in KafkaSpoutConfig.",

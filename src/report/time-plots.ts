@@ -8,6 +8,7 @@ import { pointName } from './trial-sections.ts'
 
 const MOST_PLOTS = 12
 const MOST_GAUGES = 8
+const troubleKeys = ['sinkRate', 'poisonEvery', 'rowWaitMs'] as const
 
 type Quantity = Pick<PlotPanel, 'y' | 'traces'>
 
@@ -18,6 +19,7 @@ export async function timePlots(analysis: Analysis): Promise<Plot[]> {
       !result.search &&
       (hasFault(result) ||
         (result.point.settings.shape ?? 'steady') !== 'steady' ||
+        troubleKeys.some((key) => result.point.settings[key]) ||
         result.sound.some(({ mechanisms }) => mechanisms)),
   )
   const plots = await Promise.all(eventful.slice(0, MOST_PLOTS).map((result) => plotOf(result, analysis)))

@@ -2,6 +2,7 @@ import type { Flaky } from '../model/flaky.ts'
 import type { Job, JobProgress } from '../model/job.ts'
 import type { Settings } from '../model/settings.ts'
 import { nowMs, sleep } from '../model/time.ts'
+import type { Mechanisms } from '../model/trial.ts'
 import { brokerReady, leaderOf } from './brokers.ts'
 import type { Stage } from './rig.ts'
 import type { Supervisor } from './supervisor.ts'
@@ -31,11 +32,14 @@ export interface Disturbance {
 }
 
 export function flakyOf({ settings, commitPhase }: TrialPlan): Flaky | null {
-  if (settings.fault !== 'flaky-sink') return null
+  const { fault, flakyPercent, sinkRate, poisonEvery } = settings
+  if (fault !== 'flaky-sink' && !sinkRate && !poisonEvery) return null
   return {
-    share: (settings.flakyPercent ?? 0) / 100,
+    share: fault === 'flaky-sink' ? (flakyPercent ?? 0) / 100 : 0,
     seed: Math.round(commitPhase * 1000),
     timeoutMs: FLAKY_TIMEOUT_MS,
+    rowsPerSecond: sinkRate ?? 0,
+    poisonEvery: poisonEvery ?? 0,
   }
 }
 
@@ -107,6 +111,13 @@ export function replayedOf(progress: JobProgress, lastWords: JobProgress | undef
   if (!lastWords.read || !progress.resumedFrom) return null
   const again = lastWords.read.map((end, partition) => Math.max(0, end - (progress.resumedFrom?.[partition] ?? end)))
   return sum(again) + (lastWords.replayed ?? 0) + (progress.replayed ?? 0)
+}
+
+/** A killed processor's counts are added to its successor's. */
+export function mechanismsOf({ mechanisms }: JobProgress, lastWords: JobProgress | undefined): Mechanisms | null {
+  if (!mechanisms) return null
+  const total = (key: keyof Mechanisms): number => mechanisms[key] + (lastWords?.mechanisms?.[key] ?? 0)
+  return { signals: total('signals'), copies: total('copies'), replacements: total('replacements') }
 }
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)

@@ -1,6 +1,7 @@
 import { isUsedBy } from '../model/attach.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { loadOf } from '../model/load.ts'
+import { isReflow } from '../model/mechanism-settings.ts'
 import type { Point, Scenario } from '../model/scenario.ts'
 import { type Settings, storesOf } from '../model/settings.ts'
 import { formatBytes, formatCount } from '../model/units.ts'
@@ -29,7 +30,8 @@ export function describeFootprint(
   const all = trials.map(({ point }) => point.settings)
   // Trials of one kind make the same things, and are warmed up together.
   const kinds = [...new Map(all.map((one) => [[one.processor, one.sink, one.compression].join(), one])).values()]
-  const things = kinds.flatMap((settings) =>
+  const reflowing = all.find(isReflow)
+  const things = [...kinds, ...(reflowing ? [reflowing] : [])].flatMap((settings) =>
     madeBy({ name: 'kbRUN_N', settings, table: [] }, sitesOf(scenario, settings)),
   )
   const names = new Set(things.filter(({ endpoint }) => endpoint.attached).map(describeMade))

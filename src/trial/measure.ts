@@ -1,7 +1,10 @@
+import { reflowTopicsOf } from '../model/copied-row.ts'
 import { DeadlineError, ProcessDied } from '../model/errors.ts'
 import type { Job, JobProgress } from '../model/job.ts'
 import { dueAfterMs, paceOf } from '../model/load.ts'
+import { isReflow } from '../model/mechanism-settings.ts'
 import type { Run } from '../model/run.ts'
+import { ROWS_PER_WRITE } from '../model/sink.ts'
 import { nowMs } from '../model/time.ts'
 import type { Gauges } from '../model/trial.ts'
 import type { Waits } from '../model/waits.ts'
@@ -77,13 +80,21 @@ export async function measure(plan: TrialPlan, stage: Stage, mark: Mark, signal:
     input,
     records: sent.records,
     clock: { startMs, endMs, load },
-    committed: progress.committed,
+    // A row that reflow has yet to retry is only late, though its records are committed.
+    committed: progress.hasRowsAside ? [] : progress.committed,
     ended: timed.ended,
     faultAtMs: disturbance && disturbance.atMs - startMs,
   }
   const audit = await observer.channel.call('audit', order, signal, AUDIT_TIMEOUT_MS)
   mark('rows checked')
   return { ...timed, effective, commitPhaseWaitMs, resolutionMs, usages: meter.usages, audit, progress }
+}
+
+/** Nothing moves while a poisonous row grows old, or while a slow store works through its writes. */
+function patienceOf({ settings, patienceMs }: TrialPlan): number {
+  const { retryMaxAge, retryPauseMs, sinkRate } = settings
+  const ageingMs = isReflow(settings) ? ((retryMaxAge ?? 0) + 1) * (retryPauseMs ?? 0) : 0
+  return (settings.patienceMs ?? patienceMs) + ageingMs + (sinkRate ? (1000 * ROWS_PER_WRITE) / sinkRate : 0)
 }
 
 function send({ input, load }: TrialPlan, { source }: Stage, signal: AbortSignal): Promise<Sent> {
@@ -111,7 +122,7 @@ async function runClock(pipeline: Pipeline, backlog: Sent | undefined, signal: A
     const rows = plan.input.program ? supervisor.progress.ended?.rows : sent?.rows
     return sent && rows !== undefined ? { canaries: 0, rows } : undefined
   }
-  const watching = supervisor.waitFor(goal, plan.patienceMs, () => meter.sample())
+  const watching = supervisor.waitFor(goal, patienceOf(plan), () => meter.sample())
   const stalled = new AbortController()
   const ending = Promise.all([loading, watching]).then(
     () => ({ stall: null, endMs: nowMs() }),
@@ -173,6 +184,7 @@ async function startPipeline(
   }
   const processor = await stage.host.channel.call('start', job, signal, START_TIMEOUT_MS)
   await stage.observer.channel.call('watch', [...places], signal)
+  if (isReflow(settings)) await stage.observer.channel.call('watchDeadLetters', reflowTopicsOf(group)[2], signal)
   return { job, effective: { source, processor } }
 }
 

@@ -13,7 +13,7 @@ import {
   type Warning,
 } from '../model/trial.ts'
 import type { Verdict } from '../observer/verdict.ts'
-import { replayedOf } from './fault.ts'
+import { mechanismsOf, replayedOf } from './fault.ts'
 import { backlogGrowthOf, latencyWindows } from './latency-trend.ts'
 import type { Measurement } from './measure.ts'
 import type { TrialPlan } from './trial-plan.ts'
@@ -89,7 +89,7 @@ export function outcomeOf(plan: TrialPlan, measurement: Measurement): Outcome {
       ...notMeasured,
       backlogGrowth: isSteady && isTimed(status) ? backlogGrowthOf(latencyWindows(series, plan.settings)) : null,
       ...faultFigures(plan, measurement, isTimed(status)),
-      mechanisms: measurement.progress.mechanisms ?? null,
+      mechanisms: mechanismsOf(measurement.progress, measurement.disturbance?.lastWords),
       waits: measurement.waits,
       ...usages,
     },
@@ -108,7 +108,7 @@ function faultFigures(
   { disturbance, progress, audit, startMs }: Measurement,
   hasTimes: boolean,
 ): Partial<Pick<Trial, 'fault' | 'recoveryMs' | 'replayed'>> {
-  if (settings.fault === 'none') return {}
+  if (settings.fault === 'none' && settings.scaling !== 'replace') return {}
   const replayed = hasTimes ? replayedOf(progress, disturbance?.lastWords) : null
   if (!disturbance) return { replayed }
   const { recovery } = audit
@@ -153,7 +153,12 @@ function statusOf(
   const isIncorrect =
     rows.wrong > 0 || audit.verdicts.some(({ abandoned }) => abandoned > 0) || (rows.lost > 0 && !stall)
   if (isIncorrect) return { status: 'incorrect', reason: faults.join(' ') }
-  return stall ? { status: 'stalled', reason: [stall, ...faults].join(' ') } : { status: 'ok', reason: null }
+  if (stall) return { status: 'stalled', reason: [stall, ...faults].join(' ') }
+  if (rows.dead === 0) return { status: 'ok', reason: null }
+  // A store with no row has no time.
+  const isAnyEmpty = audit.verdicts.some((verdict) => verdict.rows.dead >= verdict.rows.expected)
+  const reason = `The dead-letter topic has ${rows.dead} of ${rows.expected * kinds.length} rows.`
+  return { status: isAnyEmpty ? 'stalled' : 'partial', reason }
 }
 
 function warningsOf({ settings, load }: TrialPlan, measurement: Measurement, processingMs: number | null): Warning[] {

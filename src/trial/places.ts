@@ -1,6 +1,8 @@
 import { createTopic } from '../kafka/admin.ts'
+import { reflowTopicsOf } from '../model/copied-row.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import type { Job } from '../model/job.ts'
+import { isReflow } from '../model/mechanism-settings.ts'
 import type { Place, StoreName, TopicOptions } from '../model/sink.ts'
 import { unlessAborted } from '../model/time.ts'
 import { processors } from '../processors/processors.ts'
@@ -25,6 +27,12 @@ const namingOf = ({ name, settings, workload }: TrialPlan): Naming => ({ name, s
 export const topicOf = ({ name }: Pick<TrialPlan, 'name'>, { attachment }: Sites): string =>
   attachment.topicPrefix + name
 
+/** The input topic, and those that reflow needs beside it. */
+const topicsOf = ({ settings }: Pick<TrialPlan, 'settings'>, input: string): string[] => [
+  input,
+  ...(isReflow(settings) ? reflowTopicsOf(input) : []),
+]
+
 function placesOf(plan: Naming, sites: Sites, topicOptions?: TopicOptions): Place[] {
   const { broker } = sites
   const { table } = plan
@@ -42,7 +50,7 @@ export function madeBy(plan: Naming, sites: Sites): Made[] {
   const { broker, nimbus } = sites
   const name = topicOf(plan, sites)
   const topic = (topicName: string): Made => ({ what: 'topic', endpoint: broker, name: topicName })
-  const things = [topic(name)]
+  const things = topicsOf(plan, name).map(topic)
   for (const place of placesOf(plan, sites)) {
     if (place.kind === 'druid') things.push({ what: 'datasource', ...place })
     things.push(place.kind === 'kafka' || place.kind === 'druid' ? topic(place.name) : { what: 'table', ...place })
@@ -77,8 +85,10 @@ export async function createPlaces(
   using grace = withGrace(signal)
   const creating = attached.length > 0 ? grace.signal : signal
   await stage.attachment.record(plan.name, attached)
-  signal.throwIfAborted()
-  await unlessAborted(createTopic(stage.broker, topic, settings.partitions, creating, options), creating)
+  for (const name of topicsOf(plan, topic)) {
+    signal.throwIfAborted()
+    await unlessAborted(createTopic(stage.broker, name, settings.partitions, creating, options), creating)
+  }
   for (const place of places) {
     signal.throwIfAborted()
     await (await loadSink(place.kind)).create(place, creating)

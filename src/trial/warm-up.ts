@@ -1,4 +1,5 @@
 import type { Load } from '../model/load.ts'
+import { plainMechanisms } from '../model/mechanism-settings.ts'
 import type { Scenario } from '../model/scenario.ts'
 import { defaultSettings, type Settings } from '../model/settings.ts'
 import { processors } from '../processors/processors.ts'
@@ -21,6 +22,11 @@ export function warmUpFor(measured: Settings, index: number): { settings: Settin
     maxUncommitted: measured.maxUncommitted && defaultSettings.maxUncommitted,
     kafkaBufferBytes: null,
     fault: 'none',
+    sinkRate: null,
+    poisonEvery: null,
+    rowWaitMs: null,
+    patienceMs: null,
+    ...(measured.processor === 'adapter' && plainMechanisms),
     shape: null,
     leadInMs: null,
   }

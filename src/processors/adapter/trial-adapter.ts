@@ -1,5 +1,7 @@
 import { Adapter } from '../../adapter/adapter.ts'
 import { activityOf } from '../../adapter/diagnosis.ts'
+import { gaugesOf } from '../../adapter/gauges.ts'
+import type { Instance } from '../../adapter/instance.ts'
 import type { Lane } from '../../adapter/lane.ts'
 import type { Tuning } from '../../adapter/options.ts'
 import type { Session } from '../../adapter/session.ts'
@@ -7,7 +9,9 @@ import { DEFAULT_FETCH_BYTES } from '../../kafka/fetcher.ts'
 import { messageOf, ProcessDied } from '../../model/errors.ts'
 import { flakyWriter } from '../../model/flaky.ts'
 import type { Job, JobProgress } from '../../model/job.ts'
+import { mechanismDeclarations, plainMechanisms } from '../../model/mechanism-settings.ts'
 import { CANARY_SEQ } from '../../model/row.ts'
+import { ROW_WAIT_VARIABLE } from '../../model/row-wait.ts'
 import type { Place, Writer } from '../../model/sink.ts'
 import { nowMs, retry } from '../../model/time.ts'
 import { heapFlag } from '../../services/node-server.ts'
@@ -20,6 +24,8 @@ export class TrialAdapter implements AsyncDisposable {
   private readonly adapter: Adapter
   private readonly clock: ActivityClock
   private resumedFrom: number[] | undefined
+  /** A switch-over starts new instances, and the program's time runs from the first ones. */
+  private firstInstances: readonly Instance[] | undefined
 
   constructor(private readonly job: Job) {
     const { broker, topic, group, places, task, settings, flaky } = job
@@ -28,6 +34,11 @@ export class TrialAdapter implements AsyncDisposable {
       maxUncommitted: settings.maxUncommitted ?? Number.POSITIVE_INFINITY,
       fetchBytes: settings.kafkaBufferBytes ?? DEFAULT_FETCH_BYTES,
       instances: settings.parallelism,
+      ...Object.fromEntries(
+        Object.values(mechanismDeclarations).flatMap(({ key }) =>
+          settings[key] === null ? [] : [[key, settings[key]]],
+        ),
+      ),
     }
     this.adapter = new Adapter({
       ...this.tuning,
@@ -36,7 +47,10 @@ export class TrialAdapter implements AsyncDisposable {
       group,
       member: 'trial',
       program: task.program,
-      env: { NODE_OPTIONS: heapFlag(settings.processorMemoryBytes) },
+      env: {
+        NODE_OPTIONS: heapFlag(settings.processorMemoryBytes),
+        ...(settings.rowWaitMs && { [ROW_WAIT_VARIABLE]: String(settings.rowWaitMs) }),
+      },
       inputs: [{ via: 'stdin', topic }],
       outputs: [{ via: 'stdout', places, separator: task.separator, printsSeq: !task.canaryValues }],
       canary: task.canaryValues,
@@ -48,6 +62,7 @@ export class TrialAdapter implements AsyncDisposable {
       },
       onEvent: (): void => {
         if (this.adapter.session) this.resumedFrom ??= this.byPartition(({ ledger }) => ledger.committed)
+        this.firstInstances ??= this.adapter.session?.instances
       },
     })
     this.clock = new ActivityClock(() => {
@@ -75,13 +90,17 @@ export class TrialAdapter implements AsyncDisposable {
 
   progress(): JobProgress {
     const { adapter } = this
-    const { failure } = adapter
+    const { failure, session, options } = adapter
+    const isPlain = Object.entries(plainMechanisms).every(([key, plain]) => Object(options)[key] === plain)
     const { exitCode = null, outOfMemory = false } = failure instanceof ProcessDied ? failure : {}
     return {
       committed: this.byPartition(({ ledger }) => ledger.committed),
       read: this.byPartition(({ ledger }) => ledger.end),
       resumedFrom: this.resumedFrom,
       replayed: adapter.meter.replayed,
+      gauges: session && gaugesOf(session, options),
+      mechanisms: isPlain ? undefined : adapter.counts,
+      hasRowsAside: session?.reflow && !session.reflow.areas.isEmpty,
       waits: this.clock.totals,
       ended: this.ended(),
       stall: adapter.stall(),
@@ -95,7 +114,8 @@ export class TrialAdapter implements AsyncDisposable {
   }
 
   private ended(): JobProgress['ended'] {
-    const { lanes = [], instances = [], doneAtMs } = this.adapter.session ?? {}
+    const { lanes = [], doneAtMs } = this.adapter.session ?? {}
+    const instances = this.firstInstances ?? []
     if (doneAtMs === undefined) return undefined
     return {
       rows: lanes.reduce((sum, { nextSeqs: [next = 0] }) => sum + next - (CANARY_SEQ + 1), 0),

@@ -15,6 +15,7 @@ abstract class EngineJob extends HostedJob {
   final Gate gate = new Gate();
   final Offsets offsets = new Offsets(partitions);
 
+  private final long rowWaitMs = job.rowWaitMs();
   private final List<CowClassifier> classifiers;
   private final List<WriteQueue> outputs = new CopyOnWriteArrayList<>();
   private final ActivityClock clock = new ActivityClock();
@@ -69,8 +70,17 @@ abstract class EngineJob extends HostedJob {
   }
 
   private void store(Row row, Outcome outcome) {
+    if (rowWaitMs > 0) waitForRow();
     var stores = new Countdown(outputs.size(), outcome);
     for (var output : outputs) output.add(row, stores);
+  }
+
+  private void waitForRow() {
+    try {
+      Thread.sleep(rowWaitMs);
+    } catch (InterruptedException error) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   @Override

@@ -17,7 +17,7 @@ record Job(
     Flaky flaky,
     Endpoint nimbus) {
 
-  record Flaky(double share, long seed, long timeoutMs) {}
+  record Flaky(double share, long seed, long timeoutMs, double rowsPerSecond, long poisonEvery) {}
 
   record Column(String name, String type) {}
 
@@ -27,6 +27,10 @@ record Job(
 
   int setting(String key) {
     return ((Number) settings.get(key)).intValue();
+  }
+
+  long rowWaitMs() {
+    return settings.get("rowWaitMs") instanceof Number ms ? ms.longValue() : 0;
   }
 
   long heapBytes() {

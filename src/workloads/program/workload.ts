@@ -37,7 +37,7 @@ export async function openProgramWorkload(request: WorkloadRequest, signal: Abor
   return {
     summary,
     servesPrefixes: progress === 'line',
-    reasonToSkip,
+    reasonToSkip: (settings) => reasonToSkip(settings, keys),
     keyOf,
     memberFor(order) {
       const probes = compare && !probed.has(keyOf(order.settings))
@@ -65,9 +65,19 @@ function programOf({ command: own, progress, directory: folder }: ProgramKeys, s
   return { command: written.map((word) => (isShipped(word) ? packageFile(word) : word)), progress, directory }
 }
 
-function reasonToSkip({ processor, samplesPerRecord }: Settings): string | null {
+function reasonToSkip(settings: Settings, { progress }: ProgramKeys): string | null {
+  const { processor, samplesPerRecord, fault, partitions, parallelism, scaling, rowWaitMs } = settings
   if (processor !== 'adapter')
     return `Only the adapter runs a program of your own: ${processor} runs the cow classifier.`
+  if (rowWaitMs) return 'Only the cow classifier heeds rowWait.'
+  if (progress === 'whole' && scaling === 'replace')
+    return 'A "whole" program would start from the beginning at each switch-over, so its scaling must be fixed.'
+  if (progress === 'whole' && fault === 'kill-processor' && partitions > parallelism) {
+    return (
+      'A "whole" program that reads several partitions meets them in another order after a crash, so its rows could ' +
+      'be renumbered and not be judged. Make parallelism equal to partitions.'
+    )
+  }
   return samplesPerRecord > 1 ? "A program's records are single lines, so samplesPerRecord must be 1." : null
 }
 

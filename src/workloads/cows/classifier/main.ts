@@ -1,5 +1,6 @@
 // The cow classifier: records on stdin, marks and rows on stdout. Its one argument is a checked model, as JSON.
 import { messageOf } from '../../../model/errors.ts'
+import { ROW_WAIT_VARIABLE } from '../../../model/row-wait.ts'
 import { MarkedClassifier } from './marked-classifier.ts'
 
 process.on('uncaughtException', (error) => {
@@ -8,7 +9,10 @@ process.on('uncaughtException', (error) => {
 })
 
 const { stdin, stdout } = process
-const classifier = new MarkedClassifier(JSON.parse(process.argv[2] ?? ''))
+const rowWaitMs = Number(process.env[ROW_WAIT_VARIABLE] ?? 0)
+const neverSet = new Int32Array(new SharedArrayBuffer(4))
+const waitForRow = (): unknown => Atomics.wait(neverSet, 0, 0, rowWaitMs)
+const classifier = new MarkedClassifier(JSON.parse(process.argv[2] ?? ''), rowWaitMs > 0 ? waitForRow : undefined)
 let output = ''
 
 function flush(): void {
@@ -20,6 +24,8 @@ stdout.on('drain', () => stdin.resume())
 stdin.on('data', (chunk: Buffer) => {
   const lines = classifier.push(chunk)
   // All the input that is waiting is read first, so that a backlog's rows leave together and a lone row at once.
-  if (lines && !output) setImmediate(flush)
+  if (lines && !output && rowWaitMs === 0) setImmediate(flush)
   output += lines
+  // One that waits would hold its rows for as long as more input kept coming.
+  if (output && rowWaitMs > 0) flush()
 })

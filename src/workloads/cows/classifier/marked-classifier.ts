@@ -20,7 +20,10 @@ export class MarkedClassifier {
   private unendedLine: Buffer[] = []
   private output = ''
 
-  constructor(private readonly model: Model) {
+  constructor(
+    private readonly model: Model,
+    private readonly onRow?: () => void,
+  ) {
     this.signals = signalsOf(model)
     this.scanner = new SampleScanner(this.signals)
   }
@@ -98,6 +101,7 @@ export class MarkedClassifier {
 
   private emit(stream: StreamWindows, seq: number, { key, index, size, values }: FillingWindow): void {
     stream.open.delete(seq)
+    this.onRow?.()
     const features = featuresOf(values, size, this.signals)
     const row = formatRowLine(seq, rowValuesOf({ key, index, size, features }, labelOf(this.model, features)))
     this.output += `${stream.takeMark()}\t${row}\n`
