@@ -12,7 +12,8 @@ type Described = Pick<Service, 'name' | 'controlled' | 'logFile' | 'limits'>
 export class RunningContainer implements Running {
   private readonly death = new AbortController()
   private signals: Promise<unknown> = Promise.resolve()
-  container: Container | undefined
+  private container: Container | undefined
+  private launching: Promise<unknown> | undefined
   readonly died: Running['died'] = this.death.signal
 
   constructor(
@@ -42,7 +43,9 @@ export class RunningContainer implements Running {
   async restart(): Promise<void> {
     await this[Symbol.asyncDispose]()
     const { name, controlled, logFile, limits } = this.service
-    const container = await this.launch()
+    const launching = this.launch()
+    this.launching = launching.catch(() => {})
+    const container = await launching
     this.container = container
     const log = createWriteStream(logFile, { flags: 'a' }).on('error', () => {})
     const tail = follow(controlled ? [container.stderr] : [container.stdout, container.stderr], (text) =>
@@ -56,6 +59,8 @@ export class RunningContainer implements Running {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    // An interrupted trial does not wait for its restart.
+    await this.launching
     const { container } = this
     this.container = undefined
     await container?.remove()

@@ -42,7 +42,7 @@ function siteXml(settings: Readonly<Record<string, NativeValue>>): string {
 export const hbaseServer: Server = {
   name: 'hbase',
   version: '2.6.4',
-  jars: { name: 'hbase', pom: 'src/services/hbase/pom.xml' },
+  jars: { name: 'hbase', pom: 'src/services/hbase/pom.xml', sources: ['src/services/hbase/ForklessFileSystem.java'] },
   portCount: 3,
   startSeconds: 10,
   trialsPerStart: 500,
@@ -58,6 +58,7 @@ export const hbaseServer: Server = {
       // The local file system does not claim to flush, and HBase would refuse it.
       'hbase.unsafe.stream.capability.enforce': false,
       'hbase.wal.provider': 'filesystem',
+      'fs.file.impl': 'ForklessFileSystem',
       'hbase.zookeeper.quorum': host,
       'hbase.zookeeper.property.clientPort': port,
       'hbase.zookeeper.property.clientPortAddress': bindHost,
