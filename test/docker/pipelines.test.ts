@@ -10,8 +10,8 @@ import { containersOf, inspect, NO_JAVA } from './engine.ts'
 const SMALL = 'jit: quick\nwarmUps: 0\nrepeats: 1\ncommitPeriod: 200ms\n'
 const HERD = 'input: { herd: { cows: 7, seconds: 6 } }\n'
 
-function run(scenario) {
-  const cwd = scratch({ 'scenario.yaml': SMALL + scenario })
+function run(scenario, files = {}) {
+  const cwd = scratch({ 'scenario.yaml': SMALL + scenario, ...files })
   return { ...start(cwd, ['run', 'scenario.yaml', '--out', 'out'], NO_JAVA), out: join(cwd, 'out') }
 }
 
@@ -38,6 +38,20 @@ describe('run, on real servers (runtime: docker)', () => {
     expect(readFileSync(join(out, 'report.html'), 'utf8')).toMatch(/docker/i)
     expect(containersOf(child.pid)).toEqual([])
   }, 900_000)
+
+  test("a user's script, with a file beside it, runs in the adapter's container and survives its kill", async () => {
+    const files = {
+      'label.sh': 'read -r label < label.txt; while read -r line; do echo "$label$line"; done',
+      'label.txt': 'line-\n',
+      'lines.txt': Array.from({ length: 300 }, (_, index) => `${index}\n`).join(''),
+    }
+    const workload = 'workload: { command: [sh, label.sh], progress: line }\ninput: { lines: lines.txt }\n'
+    const fault = 'load: { rate: 100, duration: 3s }\nfault: kill-processor\n'
+    const { ended, out } = run(`${workload}${fault}runtime: docker\nsink: kafka`, files)
+    const { code, stderr } = await ended
+    expect(code, stderr).toBe(0)
+    expect((await readRun(out)).trials).toMatchObject([{ status: 'ok', rows: { expected: 300, lost: 0, wrong: 0 } }])
+  })
 
   test('a container that is killed for memory is a result, and the sweep goes on', async () => {
     const { ended, out } = run(`${HERD}runtime: docker\nsink: kafka\nsweep: { processorMemory: [40MB, 1GB] }`)
