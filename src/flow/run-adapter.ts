@@ -42,6 +42,7 @@ export async function runAdapter(plan: AdapterPlan, watch: AdapterWatch): Promis
     stalledPeriods = statistics.stall ? stalledPeriods + 1 : 0
     if (stalledPeriods === STALLED_PERIODS) tell({ kind: 'warning', message: `${statistics.stall}` })
   }
+  tell({ kind: 'state', state: 'starting' })
   await using running = new Adapter({
     ...options,
     openWriter: async (place) => (await loadSink(place.kind)).writer(place),

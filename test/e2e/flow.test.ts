@@ -144,8 +144,8 @@ describe('adapter', () => {
     })
     first.child.kill('SIGTERM')
     expect((await first.ended).code).toBe(130)
-    const states = (await reportsIn('kappabench-status')).map(({ state }) => state)
-    expect(states.slice(-3)).toEqual(['ready', 'running', 'stopped'])
+    const states = (await reportsIn('kappabench-status')).flatMap(({ state }) => state ?? [])
+    expect(states).toEqual(['starting', 'ready', 'running', 'stopped'])
 
     await input.send(numbers(500, 500))
     await input.end()
@@ -161,7 +161,6 @@ describe('adapter', () => {
     const input = await openTopic(broker, 1, 'lz4')
     const output = freshName('output')
     await input.send(numbers(1000))
-    await input.end()
     const command = ['awk', '{ print $1 ENVIRON["KAPPABENCH_TOKEN"] }']
     const server = createServer(({ headers }, response) =>
       response
@@ -169,11 +168,11 @@ describe('adapter', () => {
         .end(configOf(input.topic, output, { command })),
     )
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
-    const flags = ['--coordinator', `127.0.0.1:${server.address().port}`, '--id', 'bundled']
+    const flags = ['--coordinator', `127.0.0.1:${server.address().port}`, '--id', 'bundled', '--to-end']
     const env = { PATH: process.env.PATH, KAPPABENCH_TOKEN: 's3cret' }
     const { code, stderr } = await startProgram([process.execPath, bundle, ...flags], { cwd, env }).ended
     server.close()
     expect(code, stderr).toBe(0)
-    expect(await valuesIn(broker, output)).toEqual([...numbers(1000), 'bundled'])
+    expect(await valuesIn(broker, output)).toEqual(numbers(1000))
   })
 })
