@@ -1,12 +1,13 @@
 import { createTopic, deleteTopic, describeCluster, endOffsets, ensureTopic } from '../../kafka/admin.ts'
 import { Fetcher } from '../../kafka/fetcher.ts'
 import { DEFAULT_BATCH_BYTES, Producer } from '../../kafka/producer.ts'
-import { encodeRecords } from '../../kafka/record-encoder.ts'
 import type { Endpoint } from '../../model/endpoint.ts'
 import { InputError } from '../../model/errors.ts'
-import type { Row, RowId } from '../../model/row.ts'
+import { groupBy } from '../../model/group-by.ts'
+import type { Row, RowId, Table } from '../../model/row.ts'
 import type { Inspection, Place, Sink, Writer } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
+import { decodeRow, decodeRowId, rowEncoder } from './row-json.ts'
 
 const FETCH_WAIT_MS = 100
 /** Those that bear on a trial. The rest would put the cluster's paths and host names in a stored run. */
@@ -44,13 +45,10 @@ export const kafkaSink: Sink = {
       batchBytes: DEFAULT_BATCH_BYTES,
     } as const
     const producer = await Producer.open(options)
+    const encode = rowEncoder(table)
     return {
       async write(rows: readonly Row[], signal: AbortSignal): Promise<void> {
-        for (const { partition, seq, values } of rows) {
-          const fields: Record<string, unknown> = { partition, seq }
-          for (const [index, column] of table.entries()) fields[column.name] = values[index]
-          producer.append(partition, encodeRecords([Buffer.from(JSON.stringify(fields))]))
-        }
+        for (const [partition, own] of groupBy(rows, (row) => row.partition)) producer.append(partition, encode(own))
         await unlessAborted(producer.deliver(), signal)
       },
       [Symbol.asyncDispose]: () => producer[Symbol.asyncDispose](),
@@ -59,27 +57,29 @@ export const kafkaSink: Sink = {
 
   async *watch(place: Place, signal: AbortSignal): AsyncIterable<RowId[]> {
     try {
-      yield* rowsUpTo(place, new Array(place.partitions).fill(Number.POSITIVE_INFINITY), signal)
+      yield* rowsUpTo(place, new Array(place.partitions).fill(Number.POSITIVE_INFINITY), decodeRowId, signal)
     } catch (error) {
       if (!signal.aborted) throw error
     }
   },
 
   async *read(place: Place, signal: AbortSignal): AsyncIterable<Row[]> {
-    yield* rowsUpTo(place, await endOffsets(place.endpoint, place.name), signal)
+    yield* rowsUpTo(place, await endOffsets(place.endpoint, place.name), decodeRow, signal)
   },
 }
 
-async function* rowsUpTo(place: Place, ends: readonly number[], signal: AbortSignal): AsyncIterable<Row[]> {
+async function* rowsUpTo<T>(
+  place: Place,
+  ends: readonly number[],
+  decode: (buffer: Buffer, start: number, end: number, table: Table) => T,
+  signal: AbortSignal,
+): AsyncIterable<T[]> {
   await using fetcher = new Fetcher(place.endpoint, place.name)
   const offsets = new Map(ends.flatMap((end, partition) => (end > 0 ? [[partition, 0]] : [])))
   while (offsets.size > 0) {
-    const rows: Row[] = []
+    const rows: T[] = []
     for (const { partition, records } of await fetcher.fetch(offsets, FETCH_WAIT_MS, signal)) {
-      while (records.next()) {
-        const fields = JSON.parse(records.buffer.toString('utf8', records.valueStart, records.valueEnd))
-        rows.push({ partition: fields.partition, seq: fields.seq, values: place.table.map(({ name }) => fields[name]) })
-      }
+      while (records.next()) rows.push(decode(records.buffer, records.valueStart, records.valueEnd, place.table))
       if (records.endOffset < (ends[partition] ?? 0)) offsets.set(partition, records.endOffset)
       else offsets.delete(partition)
     }
