@@ -3,9 +3,11 @@ import { suggest } from '../dist/model/spelling.js'
 import { thisMachine } from '../dist/sweep/machine.js'
 import { benchCat } from './cat.ts'
 import { benchCodec } from './codec.ts'
+import { benchCommands } from './commands.ts'
 import { benchCows } from './cows.ts'
 import { benchSource } from './source.ts'
-import { benchMemory, benchOverhead, benchProcessors } from './whole-runs.ts'
+import { benchViews } from './views.ts'
+import { benchHerd, benchMemory, benchOverhead, benchPaced, benchProcessors } from './whole-runs.ts'
 
 const benchmarks: Record<string, () => Promise<void>> = {
   codec: benchCodec,
@@ -14,7 +16,11 @@ const benchmarks: Record<string, () => Promise<void>> = {
   overhead: benchOverhead,
   memory: benchMemory,
   processors: benchProcessors,
+  paced: benchPaced,
+  herd: benchHerd,
   classify: benchCows,
+  commands: benchCommands,
+  views: benchViews,
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks)
