@@ -54,7 +54,7 @@ export function SweepRun({ status, trials, onResume }: Props): ReactNode {
           aria-label="Trials done"
           variant="determinate"
           value={(100 * done) / (total || 1)}
-          sx={{ height: 8, borderRadius: 1, mb: 2 }}
+          sx={{ height: 8, borderRadius: 1, mb: 2, bgcolor: 'divider' }}
         />
         <Columns least={130}>
           <Figure label="Trials">{total === null ? '–' : `${count(done)} of ${count(total)}`}</Figure>
