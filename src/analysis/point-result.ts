@@ -30,7 +30,7 @@ export function isContender(result: PointResult): result is Contender {
 }
 
 /** A `partial` trial gives figures, but they leave rows out, so they are compared with no others. */
-const flawedTrials = ({ bad, sound }: PointResult): Trial[] => [
+export const flawedTrials = ({ bad, sound }: PointResult): Trial[] => [
   ...bad,
   ...sound.filter(({ status }) => status === 'partial'),
 ]

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import { estimateMean } from '../analysis/estimate.ts'
 import type { PointResult } from '../analysis/point-result.ts'
+import { isFlawed } from '../analysis/point-result.ts'
 import { ALPHA, Sample } from '../analysis/student.ts'
 import { formatSpan } from '../analysis/wording.ts'
 import { formatCount, formatDuration } from '../model/units.ts'
@@ -41,9 +42,10 @@ function timeRow(figure: string, pairs: readonly Pair[]): string[] {
   return [figure, ...meansOf(pairs).map(formatDuration), added(pairs)]
 }
 
-function costOf({ sound, bad, search }: PointResult): Cost | null {
+function costOf(result: PointResult): Cost | null {
+  const { sound, search } = result
   // No speed without a verdict.
-  if (bad.length > 0 || search) return null
+  if (isFlawed(result) || search) return null
   const times = sound.flatMap(({ processingMs, direct }): Pair[] =>
     processingMs && direct?.processingMs ? [[processingMs, direct.processingMs]] : [],
   )

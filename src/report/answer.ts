@@ -1,6 +1,13 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import { loadKeys } from '../analysis/axes.ts'
-import { type Contender, isContender, isUnchecked, type PointResult } from '../analysis/point-result.ts'
+import {
+  type Contender,
+  flawedTrials,
+  isContender,
+  isFlawed,
+  isUnchecked,
+  type PointResult,
+} from '../analysis/point-result.ts'
 import type { Contest } from '../analysis/ranking.ts'
 import { bracketAround, formatBracket } from '../analysis/search-result.ts'
 import { counted, formatEstimate, formatSpan, listed } from '../analysis/wording.ts'
@@ -97,12 +104,9 @@ function caveatsOf({ run, results, contests, interleaved }: Analysis): string[] 
       `The run is unfinished, with ${formatCount(finished)} of ${counted(planned, results.some(({ search }) => search) ? 'search' : 'trial')}.`,
     )
   }
-  const spoiled = results.filter(({ bad }) => bad.length > 0)
+  const spoiled = results.filter(isFlawed)
   if (spoiled.length > 0) {
-    const byStatus = groupBy(
-      spoiled.flatMap(({ bad }) => bad),
-      ({ status }) => status,
-    )
+    const byStatus = groupBy(spoiled.flatMap(flawedTrials), ({ status }) => status)
     const causes = [...byStatus].map(([status, trials]) => counted(trials.length, `${status} trial`))
     caveats.push(`${counted(spoiled.length, 'point')} cannot win, because of ${listed(causes)}.`)
   }

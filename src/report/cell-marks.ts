@@ -13,6 +13,11 @@ export interface Mark {
 
 export const marks: readonly Mark[] = [
   { symbol: '✕', meaning: 'had a bad trial, so it cannot win', fits: ({ bad }) => bad.length > 0 },
+  {
+    symbol: '‡',
+    meaning: 'left rows in a dead-letter topic, so it cannot win',
+    fits: ({ sound }) => sound.some(({ status }) => status === 'partial'),
+  },
   { symbol: '∅', meaning: 'skipped, since it cannot work', fits: ({ plan }) => Boolean(plan?.skipped) },
   {
     symbol: '†',

@@ -91,6 +91,8 @@ function gaugesOf({ atMs, values }: Gauges): Quantity[] {
     .slice(0, MOST_GAUGES)
     .map(([title, readings]) => {
       const dots = readings.map((y, index) => ({ x: (atMs[index] ?? 0) / 1000, y })).filter(({ x }) => x >= 0)
-      return { y: { title }, traces: [{ series: 0, look: 'line', dots }] }
+      // A line of zeros would otherwise get an axis from -1.
+      const y = readings.some(Boolean) ? { title } : { title, max: 1 }
+      return { y, traces: [{ series: 0, look: 'line', dots }] }
     })
 }

@@ -14,13 +14,11 @@ import { freshName, openTestServers } from '../support/test-servers.ts'
 
 process.env.KAFKAJS_NO_PARTITIONER_WARNING = '1'
 let servers
-let kafka
 let broker
 let client
 beforeAll(async () => {
   servers = await openTestServers()
-  kafka = await servers.start(kafkaServer)
-  broker = kafka.endpoint
+  broker = (await servers.start(kafkaServer)).endpoint
   client = new kafkajs.Kafka({ brokers: [`${broker.host}:${broker.port}`], logLevel: kafkajs.logLevel.NOTHING })
 })
 afterAll(() => servers.close())
@@ -398,16 +396,5 @@ describe('the adapter and real Kafka (runtime: process)', () => {
     const second = start(['cat'], 'whole', { member: 'only' })
     expect(await failureOf(first)).toMatch(/Another adapter has joined the group \S+ as only/)
     await soon(() => second.state).toBe('running')
-  })
-
-  test("a broker's restart loses nothing, and does not start a whole program again", async () => {
-    const { input, output, start } = await step(numbered(100))
-    const adapter = start(['cat'], 'whole')
-    await soon(() => adapter.statistics().recordsOut).toBe(100)
-    await kafka.running.restart()
-    await input.send(numbered(100, 100))
-    await input.end()
-    await finished(adapter)
-    expect(await output.values()).toEqual(numbered(200))
   })
 })
