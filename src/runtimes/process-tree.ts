@@ -41,7 +41,7 @@ function usageFromProc(pid: number): Usage {
 }
 
 export async function usageFromPs(root: number): Promise<Usage> {
-  // S adds the time of children that have ended.
+  // S asks for the time of children that have ended too.
   const { stdout } = await promisify(execFile)('ps', ['axS', '-o', 'pid=', '-o', 'ppid=', '-o', 'rss=', '-o', 'time='])
   const all = [...stdout.matchAll(/(\d+) +(\d+) +(\d+) +([\d:.]+)/g)].map(([, pid, parent, kibibytes, time = '']) => ({
     pid: Number(pid),

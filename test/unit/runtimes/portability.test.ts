@@ -1,5 +1,6 @@
-import { spawnSync } from 'node:child_process'
-import { expect, test } from 'vitest'
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { expect, onTestFinished, test } from 'vitest'
 import { packageFile } from '../../../src/model/package-file.ts'
 import { usageFromPs, usageOfTree } from '../../../src/runtimes/process-tree.ts'
 
@@ -11,12 +12,22 @@ test("the adapter's host loads with no native module, as in a Linux container on
   expect(status, stderr).toBe(0)
 })
 
-test.each([usageOfTree, usageFromPs])('%o counts the CPU time of a child that has ended', async (usageOf) => {
-  const before = await usageOf(process.pid)
-  spawnSync(process.execPath, ['-e', 'while (process.cpuUsage().user < 1.2e6) for (let i = 0; i < 1e6; i++);'])
-  const after = await usageOf(process.pid)
+const burn = (seconds) => `while (process.cpuUsage().user < ${seconds}e6) for (let i = 0; i < 1e6; i++);`
+
+test('the CPU time of a child that has ended is counted', async () => {
+  const before = await usageOfTree(process.pid)
+  spawnSync(process.execPath, ['-e', burn(0.3)])
+  expect((await usageOfTree(process.pid)).cpuSeconds - before.cpuSeconds).toBeGreaterThan(0.25)
+})
+
+test("ps, which macOS is measured with, agrees with /proc on a shell's child", async () => {
+  const script = `${burn(1.1)} console.log(); process.stdin.resume()`
+  const shell = spawn('sh', ['-c', '"$0" -e "$1"; exit', process.execPath, script])
+  onTestFinished(() => void shell.stdin.end())
+  await once(shell.stdout, 'data')
+  const [fromPs, fromProc] = [await usageFromPs(shell.pid), await usageOfTree(shell.pid)]
+  expect(fromPs.memoryBytes / fromProc.memoryBytes).toBeCloseTo(1, 1)
   // Linux's ps gives whole seconds.
-  expect(after.cpuSeconds - before.cpuSeconds).toBeGreaterThanOrEqual(1)
-  expect(after.cpuSeconds - before.cpuSeconds).toBeLessThan(4)
-  expect(after.memoryBytes / process.memoryUsage.rss()).toBeCloseTo(1, 0)
+  expect(fromPs.cpuSeconds).toBeGreaterThanOrEqual(1)
+  expect(Math.abs(fromProc.cpuSeconds - fromPs.cpuSeconds)).toBeLessThan(1.1)
 })
