@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module'
 import { hostname } from 'node:os'
 import type { ContainerRuntimeClient } from 'testcontainers'
 import { InputError } from '../../model/errors.ts'
@@ -7,15 +8,26 @@ import { isAlive } from '../pid-lock.ts'
 import type { RuntimeNeeds } from '../runtime-needs.ts'
 
 const OWNER_LABEL = 'kappabench.owner'
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export type Engine = ContainerRuntimeClient
 export const ENGINE_TIMEOUT_MS = 60_000
 export const ownerLabels = { [OWNER_LABEL]: `${process.pid}@${hostname()}` }
 export const NO_ENGINE = 'No Docker engine answers. Start Docker, or set DOCKER_HOST to its socket.'
 
+/** One of its dependencies listens for signals, and kills the process once a listener of ours has had its turn. */
+function loadTestcontainers(): typeof import('testcontainers') {
+  const ours = new Map(STOP_SIGNALS.map((name) => [name, process.listeners(name)]))
+  const loaded = createRequire(import.meta.url)('testcontainers')
+  for (const [name, kept] of ours) {
+    for (const listener of process.listeners(name)) if (!kept.includes(listener)) process.off(name, listener)
+  }
+  return loaded
+}
+
 /** The engine, if one answers and runs Linux containers. */
 export async function findEngine(): Promise<Engine | undefined> {
-  const { getContainerRuntimeClient } = await import('testcontainers')
+  const { getContainerRuntimeClient } = loadTestcontainers()
   const engine = await within(getContainerRuntimeClient(), { ms: 15_000, failure: NO_ENGINE }).catch(() => undefined)
   return engine?.info.containerRuntime.operatingSystemType === 'linux' ? engine : undefined
 }
