@@ -1,6 +1,12 @@
+import { execFile } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { listTopics } from '../../src/kafka/admin.ts'
 import { reflowTopicsOf } from '../../src/model/copied-row.ts'
 import { flakyWriter } from '../../src/model/flaky.ts'
+import { packageFile } from '../../src/model/package-file.ts'
 import { kafkaSink } from '../../src/sinks/kafka/sink.ts'
 import { committedOffsets, numbered, testAdapter, testPlace, testTopic } from '../support/adapter-rig.ts'
 import { makeCertificates, startSecuredKafka } from '../support/secured-servers.ts'
@@ -127,6 +133,23 @@ describe('replacement, on real Kafka (runtime: process)', () => {
         4,
       ),
     )
+  })
+})
+
+describe("an adapter's file with all three mechanisms (runtime: process)", () => {
+  test.each(['chunk', 'line'])('makes the topics of reflow, and stores every row of a %s program', async (progress) => {
+    const input = await testTopic(broker, 2)
+    for (const partition of [0, 1]) await input.send(numbered(3000), partition)
+    const store = await testPlace(broker, 2)
+    const id = freshName()
+    const file = join(servers.directory, `${id}.yaml`)
+    const mechanisms =
+      'backpressure: stepwise\nbackpressureQueue: 100\nbackpressureLevels: 1\nretry: reflow\nscaling: replace'
+    const step = `command: [cat]\nprogress: ${progress}\ninputs: ${input.name}\noutputs: { store: kafka, table: ${store.place.name} }`
+    writeFileSync(file, `kafka: ${broker.host}:${broker.port}\n${step}\n${mechanisms}\n`)
+    await promisify(execFile)(process.execPath, [packageFile('dist/cli/main.js'), 'adapter', file, '--to-end'])
+    expect(await store.rows()).toEqual(rowsOf(numbered(3000), 2))
+    expect(await listTopics(broker)).toEqual(expect.arrayContaining(reflowTopicsOf(id)))
   })
 })
 

@@ -48,6 +48,7 @@ export class KafkaCopyTopics implements CopyTopics, AsyncDisposable {
     return fetched.map(({ partition, records }) => ({
       partition,
       copies: readCopies(records, name),
+      startOffset: records.startOffset,
       endOffset: records.endOffset,
     }))
   }

@@ -25,6 +25,8 @@ export interface CopyTopics {
 export interface ReadCopies {
   partition: number
   copies: CopiedRow[]
+  /** It is past the offset that was asked for if retention has deleted that. */
+  startOffset: number
   endOffset: number
 }
 
@@ -83,6 +85,13 @@ export class Reflow {
     const ends = await topics.ends(from, signal)
     for (let offsets = areas.unread(from, ends); offsets.size > 0; offsets = areas.unread(from, ends)) {
       const read = await topics.read(from, offsets, signal)
+      for (const { partition, startOffset } of read) {
+        const deleted = startOffset - (offsets.get(partition) ?? 0)
+        if (deleted > 0)
+          this.context.warn(
+            `Kafka has deleted ${deleted} rows from partition ${partition} of ${topics.names[from]} before they were retried.`,
+          )
+      }
       const all = read.flatMap(({ copies }) => copies)
       const retries = [...groupBy(all, ({ store }) => store)].map(([store, copies]) => this.retry(store, copies))
       await unlessAborted(Promise.all(retries), signal)

@@ -39,7 +39,7 @@ function world(rows, refuses, tuning = {}) {
     },
     async read(area, offsets) {
       const copies = logs[area].slice(offsets.get(0), offsets.get(0) + 150).map((text) => parseCopy(text, 'a'))
-      return [{ partition: 0, copies, endOffset: offsets.get(0) + copies.length }]
+      return [{ partition: 0, copies, startOffset: offsets.get(0), endOffset: offsets.get(0) + copies.length }]
     },
   }
   const writer = {

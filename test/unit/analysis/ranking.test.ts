@@ -109,3 +109,15 @@ test('wherever a run is cut, each point has one standing and the lowest mean is 
     }),
   )
 })
+
+test('a point with dead letters keeps its figure, and neither wins nor beats one that stored everything', async () => {
+  const { unbeaten, beaten, unranked } = await contestOf({
+    sweep: { partitions: [1, 2] },
+    measure: ({ partitions }) => 1000 * partitions,
+    amend(trial) {
+      if (trial.settings.partitions === 1 && trial.repeat === 2) trial.status = 'partial'
+    },
+  })
+  expect([unbeaten, beaten, unranked].map(partitionsOf)).toEqual([[2], [], [1]])
+  expect(unranked[0].score.value).toBeCloseTo(1000)
+})

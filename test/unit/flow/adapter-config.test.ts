@@ -35,6 +35,14 @@ test.each([
   ['[in]', '[{ topic: in, pipe: a, file: b }]', 'a stream is a pipe or a file, not both.'],
   ['[cat]', '[cat]\nprogress: lines', 'a.yaml:3:1 progress: "lines" is unknown. Did you mean "line"?'],
   ['127.0.0.1:9092', '{ address: 127.0.0.1, user: u, password: hunter2 }', 'a password is never written in a file'],
+  ['[cat]', '[cat]\nretry: reflow', 'no output has a store'],
+  ['[cat]', '[cat]\nscaling: replace', 'from the beginning at each switch-over'],
+  [
+    '[cat]',
+    '[cat]\nbackpressure: stepwize',
+    'a.yaml:3:1 backpressure: "stepwize" is unknown. Did you mean "stepwise"?',
+  ],
+  ['[cat]', '[cat]\nbackpressureLoadFactor: 50%', 'out of range'],
   ['kafka: 127.0.0.1:9092\n', '', 'kafka: is missing.'],
 ])('changing %j to %j is refused', (before, after, message) => {
   expect(() => check(CONFIG.replace(before, after))).toThrow(message)

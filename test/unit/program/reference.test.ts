@@ -70,6 +70,16 @@ test('engines and records of several samples are skipped with a reason', async (
   ])
 })
 
+test('a whole program is skipped where a restart would renumber its rows, or start it from the beginning', async () => {
+  const sweep = [{ fault: ['kill-processor'], partitions: [2], parallelism: [1, 2] }, { scaling: ['replace'] }]
+  const { points } = await plan({ ...awk('1', 'whole'), sweep })
+  expect(points.map(({ plan }) => plan.skipped)).toEqual([
+    expect.stringContaining('renumbered'),
+    null,
+    expect.stringContaining('each switch-over'),
+  ])
+})
+
 test('each command of an axis has its own reference', async () => {
   const { points } = await plan({ sweep: { command: [['cat'], ['sed', '-f', 'mine.sed']] } }, { 'mine.sed': 's/k/x/' })
   expect(await Promise.all(points.map(async (point) => (await rowsOf(point))[0].values))).toEqual([['k0 1'], ['x0 1']])
