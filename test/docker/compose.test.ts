@@ -16,21 +16,14 @@ test('the compose stack starts on the loopback, and its scenario attaches to it 
   const volumes = [{ type: 'bind', source: jarsDirectory(), target: '/cache/jars', read_only: true }]
   const services = Object.fromEntries(SERVERS.map((name) => [name, { volumes }]))
   const cwd = scratch({ 'jars.json': JSON.stringify({ services }) })
-  const project = [
-    '-p',
-    `kappabench-test-${process.pid}`,
-    '-f',
-    packageFile('docker/compose.yaml'),
-    '-f',
-    join(cwd, 'jars.json'),
-  ]
+  const project = ['-p', 'kappabench-test', '-f', packageFile('docker/compose.yaml'), '-f', join(cwd, 'jars.json')]
   const env = { ...process.env, KAPPABENCH_JIT: 'quick' }
   const compose = async (...args) =>
     (await promisify(execFile)('docker', ['compose', ...project, ...args], { env })).stdout
-  onTestFinished(() => compose('down', '--volumes', '--rmi', 'local'), 120_000)
+  onTestFinished(() => compose('down', '--volumes'), 120_000)
 
   // This fails if another server has one of the ports, so the scenario meets only ours.
-  await compose('up', '--wait', '--wait-timeout', '400').catch(async ({ message }) =>
+  await compose('up', '--build', '--wait', '--wait-timeout', '400').catch(async ({ message }) =>
     expect.fail(message + (await compose('logs', '--tail', '30'))),
   )
   const containers = inspect((await compose('ps', '--quiet')).trim().split('\n'))
