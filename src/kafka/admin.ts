@@ -45,11 +45,17 @@ export async function createTopic(
 }
 
 /** Creates the topic if it is missing, and gives the number of partitions that it really has. */
-export function ensureTopic(broker: Endpoint, topic: string, partitions: number, signal: AbortSignal): Promise<number> {
+export function ensureTopic(
+  broker: Endpoint,
+  topic: string,
+  partitions: number,
+  signal: AbortSignal,
+  options: TopicOptions = {},
+): Promise<number> {
   const ensure = async (admin: Admin): Promise<number> => {
     // A user who may not create topics can still use one that exists.
     if (!(await admin.listTopics()).includes(topic))
-      await admin.createTopics({ topics: [topicConfig(topic, partitions, {})], waitForLeaders: false })
+      await admin.createTopics({ topics: [topicConfig(topic, partitions, options)], waitForLeaders: false })
     return partitionsOnceLed(admin, topic, signal)
   }
   return persistently(broker, `Kafka did not create the topic ${topic}`, ensure, signal)

@@ -41,6 +41,19 @@ export interface Writer extends AsyncDisposable {
   write(rows: readonly Row[], signal: AbortSignal): Promise<void>
 }
 
+/** The rows of a partition with `from` <= seq < `to`. */
+export interface PartitionRange {
+  partition: number
+  from: number
+  to: number
+}
+
+/** Reads parts of one place, one at a time, on connections that it keeps. */
+export interface RangeReader extends AsyncDisposable {
+  /** The writes that are visible now, duplicates included, in any order. */
+  read(range: PartitionRange, signal: AbortSignal): Promise<Row[]>
+}
+
 /** Every processor batches alike for every store: this many rows a write at most, and this many writes at once. */
 export const ROWS_PER_WRITE = 100
 export const WRITES_IN_FLIGHT = 4
@@ -57,6 +70,7 @@ export interface Sink {
   /** Does nothing if the place is gone. */
   drop(place: Place, signal: AbortSignal): Promise<void>
   writer(place: Place): Promise<Writer>
+  reader(place: Place): Promise<RangeReader>
   /** Yields after each look at the store, even an empty one. An id may come again. Ends when the signal aborts. */
   watch(place: Place, signal: AbortSignal): AsyncIterable<RowId[]>
   /** Every write, duplicates included, in any order. */

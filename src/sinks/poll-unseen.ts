@@ -1,13 +1,9 @@
 import type { RowId } from '../model/row.ts'
-import { pollIntervalMs } from '../model/sink.ts'
+import { type PartitionRange, pollIntervalMs } from '../model/sink.ts'
 import { nowMs, sleep, unlessAborted } from '../model/time.ts'
-import { type SeqRange, UnseenRanges } from './unseen-ranges.ts'
+import { UnseenRanges } from './unseen-ranges.ts'
 
 const RANGES_PER_PARTITION = 3
-
-export interface PartitionRange extends SeqRange {
-  partition: number
-}
 
 /**
  * Watches a store by asking for the rows not yet seen. A cursor at the last row seen would miss rows that concurrent

@@ -133,6 +133,20 @@ describe.each(storeNames)('the %s sink, on the process runtime', (kind) => {
     await store.watch().sees(rows.length)
   })
 
+  test('reads a range with its duplicates, in one partition, forwards and back', async () => {
+    const store = await createdIn(kind)
+    await using reader = await (await loadSink(kind)).reader(store.place)
+    const between = async (from, to) => sorted(await reader.read({ partition: 1, from, to }, never))
+    const becomes = (from, to, seqs) =>
+      vi.waitFor(async () => expect(await between(from, to)).toEqual(seqs.map((seq) => rowOf(1, seq))), PATIENTLY)
+    expect(await between(0, 9)).toEqual([])
+    await store.write([...rowsOf(18, 3), rowOf(1, 3)])
+    await becomes(2, 5, [2, 3, 3, 4])
+    await store.write([rowOf(1, 7)])
+    await becomes(5, 99, [5, 7])
+    await becomes(0, 2, [0, 1])
+  })
+
   test('shows rows beyond a gap, then the row that fills it, and no row that was not written', async () => {
     const store = await createdIn(kind)
     const watch = store.watch()

@@ -1,13 +1,14 @@
 import type cassandra from 'cassandra-driver'
 import { InputError } from '../../model/errors.ts'
 import type { Column, Row, RowId } from '../../model/row.ts'
-import type { Place, Sink, Writer } from '../../model/sink.ts'
+import type { PartitionRange, Place, RangeReader, Sink, Writer } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
-import { type PartitionRange, pollUnseen } from '../poll-unseen.ts'
+import { pollUnseen } from '../poll-unseen.ts'
 import { type Client, DEFAULT_CONSISTENCY, localNodesOf, MOST_REPLICAS, openClient, SCHEMA_READ } from './client.ts'
 import { inspectCassandra } from './inspect.ts'
 
 const PAGE_ROWS = 5000
+const IN_RANGE = 'WHERE partition = ? AND seq >= ? AND seq < ?'
 const cqlTypes: Record<Column['type'], string> = { text: 'text', integer: 'bigint', double: 'double' }
 
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`
@@ -78,9 +79,25 @@ export const cassandraSink: Sink = {
     }
   },
 
+  async reader(place: Place): Promise<RangeReader> {
+    const client = await openClient(place.endpoint)
+    const query = `SELECT ${columnsOf(place)} FROM ${tableOf(place)} ${IN_RANGE}`
+    return {
+      async read({ partition, from, to }: PartitionRange, signal: AbortSignal): Promise<Row[]> {
+        const rows: Row[] = []
+        for await (const page of pagesOf(client, query, [partition, from, to])) {
+          signal.throwIfAborted()
+          for (const row of page) rows.push(rowOf(row, place))
+        }
+        return rows
+      },
+      [Symbol.asyncDispose]: () => client.shutdown(),
+    }
+  },
+
   async *watch(place: Place, signal: AbortSignal): AsyncIterable<RowId[]> {
     await using client = await openClient(place.endpoint)
-    const query = `SELECT seq FROM ${tableOf(place)} WHERE partition = ? AND seq >= ? AND seq < ?`
+    const query = `SELECT seq FROM ${tableOf(place)} ${IN_RANGE}`
     const idsIn = async ({ partition, from, to }: PartitionRange): Promise<RowId[]> => {
       const ids: RowId[] = []
       for await (const page of pagesOf(client, query, [partition, from, to])) {
@@ -98,13 +115,14 @@ export const cassandraSink: Sink = {
     await using client = await openClient({ ...place.endpoint, consistency: overlapping })
     for await (const page of pagesOf(client, `SELECT ${columnsOf(place)} FROM ${tableOf(place)}`, [])) {
       signal.throwIfAborted()
-      yield page.map((row) => ({
-        partition: row.partition,
-        seq: row.seq.toNumber(),
-        values: place.table.map(({ name, type }) => (type === 'integer' ? row[name]?.toNumber() : row[name])),
-      }))
+      yield page.map((row) => rowOf(row, place))
     }
   },
+}
+
+function rowOf(row: cassandra.types.Row, { table }: Place): Row {
+  const values = table.map(({ name, type }) => (type === 'integer' ? row[name]?.toNumber() : row[name]))
+  return { partition: row.partition, seq: row.seq.toNumber(), values }
 }
 
 async function* pagesOf(

@@ -1,27 +1,26 @@
 import { C, SqlQuery, T } from '@druid-toolkit/query'
 import { LineSplitter } from '../../model/line-splitter.ts'
-import type { Row, RowId, Value } from '../../model/row.ts'
-import type { Place } from '../../model/sink.ts'
+import type { Row, Value } from '../../model/row.ts'
+import type { PartitionRange, Place } from '../../model/sink.ts'
 import { retry } from '../../model/time.ts'
-import type { PartitionRange } from '../poll-unseen.ts'
 import { ask, askForStream, brokerUrl, isAnswer } from './http.ts'
 import { intervalOf } from './row-time.ts'
 
 /** A native query, since planning it from SQL would cost Druid several times as much at each look. */
-export async function idsIn(
-  { endpoint, name }: Place,
+export async function rowsIn(
+  { endpoint, name, table }: Place,
   ranges: PartitionRange[],
   signal: AbortSignal,
-): Promise<RowId[]> {
+): Promise<Row[]> {
   const query = {
     queryType: 'scan',
     dataSource: name,
     intervals: ranges.map(intervalOf),
-    columns: ['partition', 'seq'],
+    columns: ['partition', 'seq', ...table.map((column) => column.name)],
     resultFormat: 'compactedList',
   }
-  const batches = await ask<{ events: [number, number][] }[]>(brokerUrl(endpoint, 'v2'), query, signal)
-  return batches.flatMap(({ events }) => events.map(([partition, seq]) => ({ partition, seq })))
+  const batches = await ask<{ events: [number, number, ...Value[]][] }[]>(brokerUrl(endpoint, 'v2'), query, signal)
+  return batches.flatMap(({ events }) => events.map(([partition, seq, ...values]) => ({ partition, seq, values })))
 }
 
 /** The datasource must have a row, or SQL does not know it. */

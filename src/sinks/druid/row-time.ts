@@ -1,4 +1,4 @@
-import type { PartitionRange } from '../poll-unseen.ts'
+import type { PartitionRange } from '../../model/sink.ts'
 
 // Time is the one column that Druid can seek in, so a row's id is its time: each partition has a span of milliseconds.
 // With one time for all rows, each look for new ones would scan the whole datasource.

@@ -1,13 +1,13 @@
 import { endOffsets } from '../../kafka/admin.ts'
 import type { Endpoint } from '../../model/endpoint.ts'
 import type { Row } from '../../model/row.ts'
-import type { Inspection, Place, Sink } from '../../model/sink.ts'
+import type { Inspection, Place, RangeReader, Sink } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
 import { kafkaSink } from '../kafka/sink.ts'
 import { pollUnseen } from '../poll-unseen.ts'
 import { dropDatasource } from './drop.ts'
 import { ask, brokerUrl, isAnswer, overlordUrl, targetAt } from './http.ts'
-import { allRows, idsIn } from './queries.ts'
+import { allRows, rowsIn } from './queries.ts'
 import { awaitIngested, startSupervisor } from './supervisor.ts'
 
 const topicOf = (place: Place): Place => ({ ...place, endpoint: place.broker })
@@ -44,8 +44,13 @@ export const druidSink: Sink = {
 
   writer: (place: Place) => kafkaSink.writer(topicOf(place)),
 
+  reader: async (place: Place): Promise<RangeReader> => ({
+    read: (range, signal) => rowsIn(place, [range], signal),
+    [Symbol.asyncDispose]: async () => {},
+  }),
+
   watch: (place: Place, signal: AbortSignal) =>
-    pollUnseen(place.partitions, (ranges) => idsIn(place, ranges, signal), signal),
+    pollUnseen(place.partitions, (ranges) => rowsIn({ ...place, table: [] }, ranges, signal), signal),
 
   async *read(place: Place, signal: AbortSignal): AsyncIterable<Row[]> {
     // A write is acknowledged before Druid has it, and a duplicate may still be on its way when every row is visible.

@@ -2,12 +2,12 @@ import { randomBytes } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
 import type { Endpoint } from '../../model/endpoint.ts'
 import type { Row, RowId } from '../../model/row.ts'
-import type { Inspection, Place, Sink, Writer } from '../../model/sink.ts'
+import type { Inspection, PartitionRange, Place, RangeReader, Sink, Writer } from '../../model/sink.ts'
 import { retry } from '../../model/time.ts'
-import { type PartitionRange, pollUnseen } from '../poll-unseen.ts'
+import { pollUnseen } from '../poll-unseen.ts'
 import { callMaster } from './master.ts'
 import { isRefusal, unlessRefused } from './refusal.ts'
-import { WHOLE_TABLE } from './regions.ts'
+import { type KeyRange, WHOLE_TABLE } from './regions.ts'
 import { decodeKey, decodeValues, encodeKey, encodeValues } from './row-codec.ts'
 import { DEFAULT_NAMESPACE, TableClient } from './table-client.ts'
 
@@ -30,11 +30,27 @@ function qualifiers(): () => Buffer {
   }
 }
 
+function keysOf({ partition, from, to }: PartitionRange): KeyRange {
+  return { start: encodeKey({ partition, seq: from }), stop: encodeKey({ partition, seq: to }) }
+}
+
+async function* rowsIn(
+  client: TableClient,
+  keys: KeyRange,
+  { table }: Place,
+  signal: AbortSignal,
+): AsyncIterable<Row[]> {
+  for await (const rows of client.scan(keys, 'cells', signal)) {
+    yield rows.flat().map(({ row, value }) => ({
+      ...decodeKey(row.toBuffer()),
+      values: decodeValues(value.toBuffer(), table),
+    }))
+  }
+}
+
 async function idsIn(client: TableClient, range: PartitionRange, signal: AbortSignal): Promise<RowId[]> {
-  const { partition, from, to } = range
-  const keys = { start: encodeKey({ partition, seq: from }), stop: encodeKey({ partition, seq: to }) }
   const ids: RowId[] = []
-  for await (const rows of client.scan(keys, 'keys', signal)) {
+  for await (const rows of client.scan(keysOf(range), 'keys', signal)) {
     for (const { row } of rows.flat()) ids.push(decodeKey(row.toBuffer()))
   }
   return ids
@@ -119,6 +135,18 @@ export const hbaseSink: Sink = {
     }
   },
 
+  async reader(place: Place): Promise<RangeReader> {
+    const client = new TableClient(place.endpoint, place.name)
+    return {
+      async read(range: PartitionRange, signal: AbortSignal): Promise<Row[]> {
+        const pages: Row[][] = []
+        for await (const page of rowsIn(client, keysOf(range), place, signal)) pages.push(page)
+        return pages.flat()
+      },
+      [Symbol.asyncDispose]: async () => client[Symbol.dispose](),
+    }
+  },
+
   async *watch(place: Place, signal: AbortSignal): AsyncIterable<RowId[]> {
     using client = new TableClient(place.endpoint, place.name)
     // Every range's scan listens to it, and Node would take more than ten for a leak.
@@ -130,11 +158,6 @@ export const hbaseSink: Sink = {
 
   async *read(place: Place, signal: AbortSignal): AsyncIterable<Row[]> {
     using client = new TableClient(place.endpoint, place.name)
-    for await (const rows of client.scan(WHOLE_TABLE, 'cells', signal)) {
-      yield rows.flat().map(({ row, value }) => ({
-        ...decodeKey(row.toBuffer()),
-        values: decodeValues(value.toBuffer(), place.table),
-      }))
-    }
+    yield* rowsIn(client, WHOLE_TABLE, place, signal)
   },
 }

@@ -8,6 +8,7 @@ import type { Row, RowId, Table } from '../../model/row.ts'
 import type { Inspection, Place, Sink, Writer } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
 import { decodeRow, decodeRowId, rowEncoder } from './row-json.ts'
+import { TopicReader } from './topic-reader.ts'
 
 const FETCH_WAIT_MS = 100
 /** Those that bear on a trial. The rest would put the cluster's paths and host names in a stored run. */
@@ -54,6 +55,8 @@ export const kafkaSink: Sink = {
       [Symbol.asyncDispose]: () => producer[Symbol.asyncDispose](),
     }
   },
+
+  reader: async (place: Place) => new TopicReader(place),
 
   async *watch(place: Place, signal: AbortSignal): AsyncIterable<RowId[]> {
     try {
