@@ -10,7 +10,7 @@ export function rebasePaths<T extends object>(document: T, from: string, to: str
     if (matchSpelling(key, ['input', 'attach', ...attachableNames]))
       return isPlainMap(value) ? rebasePaths(value, from, to) : value
     if (matchSpelling(key, ['workload'])) return isPlainMap(value) ? rebasePaths(withDirectory(value), from, to) : value
-    const kind = matchSpelling(key, ['recording', 'layout', 'model', 'lines', 'directory', 'caFile'])
+    const kind = matchSpelling(key, ['recording', 'layout', 'model', 'lines', 'events', 'directory', 'caFile'])
     if (kind && Array.isArray(value)) return value.map((path) => rebased(key, path))
     if (!kind || typeof value !== 'string' || value === '') return value
     const isShippedLayout = kind === 'layout' && !existsSync(resolve(from, value))
@@ -32,6 +32,6 @@ function withDirectory(workload: Record<string, unknown>): Record<string, unknow
 function withWorkload(document: object): object {
   const entryOf = (map: unknown, names: string[]): unknown =>
     Object.entries(Object(map)).find(([key]) => matchSpelling(key, names))?.[1]
-  const isProgram = entryOf(entryOf(document, ['input']), ['lines', 'plugs']) !== undefined
+  const isProgram = entryOf(entryOf(document, ['input']), ['lines', 'plugs', 'events']) !== undefined
   return isProgram && entryOf(document, ['workload']) === undefined ? { ...document, workload: {} } : document
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Scenario } from '../model/scenario.ts'
 import { cowInputSchema } from './cows/input.ts'
+import { eventsSchema } from './monitoring/keys.ts'
 import { linesShape, outputSchema, programSchema } from './program/keys.ts'
 
 /** Each kind of input, with the keys that only describe it. */
@@ -9,9 +10,12 @@ export const inputKinds = {
   recording: ['layout', 'rate', 'copies'],
   lines: ['key', 'header', 'separator'],
   plugs: [],
+  events: [],
 } as const satisfies Record<string, readonly string[]>
 
-const inputSchema = z.strictObject({ ...cowInputSchema.shape, ...linesShape }).superRefine((input, context) => {
+const inputShape = { ...cowInputSchema.shape, ...linesShape, events: eventsSchema.optional() }
+
+const inputSchema = z.strictObject(inputShape).superRefine((input, context) => {
   const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message })
   const [first, second] = Object.keys(inputKinds).filter((kind) => kind in input)
   if (second) refuse(second, `give either ${first} or ${second}, not both.`)

@@ -1,6 +1,7 @@
 import type { Scenario } from '../model/scenario.ts'
 import type { Workload, WorkloadFamily } from '../model/workload.ts'
 import { openCowWorkload } from './cows/workload.ts'
+import { openMonitoringWorkload } from './monitoring/workload.ts'
 import { openProgramWorkload } from './program/workload.ts'
 import type { WorkloadRequest } from './workload-keys.ts'
 
@@ -13,6 +14,7 @@ const openCows: Open = ({ input }, signal) => openCowWorkload(input, signal)
 const workloads: Record<string, Open> = {
   lines: openProgramWorkload,
   plugs: openProgramWorkload,
+  events: openMonitoringWorkload,
 }
 
 /** The workload that a scenario calls for. It checks the whole input before it resolves. */

@@ -17,14 +17,18 @@ import { plugsInput } from './plugs.ts'
 const SHIPPED_PROGRAM = /^programs\/[\w-]+\.\w+$/
 
 /** Checks the input and that each command exists. The programs themselves run when a point is planned. */
-export async function openProgramWorkload(request: WorkloadRequest, signal: AbortSignal): Promise<WorkloadFamily> {
+export async function openProgramWorkload(
+  request: WorkloadRequest,
+  signal: AbortSignal,
+  records?: LineSource,
+): Promise<WorkloadFamily> {
   const keys = programSchema.parse(request.workload ?? {})
   const { progress, compare, separator } = keys
   const allSettings = request.points.map(({ settings }) => settings)
   const programs = [...new Map(allSettings.map((settings) => [settings.command, programOf(keys, settings)])).values()]
   for (const program of programs) launchOf(program)
   const table = tableOf(request.output ?? { line: 'text' })
-  const source = await sourceOf(request.input)
+  const source = await sourceOf(request.input, records)
   const lap = await summarise(source, signal)
   const summary = {
     ...lap,
@@ -48,8 +52,12 @@ export async function openProgramWorkload(request: WorkloadRequest, signal: Abor
   }
 }
 
-function sourceOf(input: LinesKeys & { model?: string }): Promise<LineSource> | LineSource {
+function sourceOf(
+  input: LinesKeys & { model?: string },
+  records: LineSource | undefined,
+): Promise<LineSource> | LineSource {
   if (input.model) throw new InputError('model applies only to the cow workload. Remove it.')
+  if (records) return records
   if (input.lines) return openLinesInput(input.lines, input)
   if (input.plugs) return plugsInput(input.plugs)
   throw new InputError('A program of your own needs its records, as in input: { lines: data.txt }.')
