@@ -5,6 +5,7 @@ import { benchCat } from './cat.ts'
 import { benchCodec } from './codec.ts'
 import { benchCommands } from './commands.ts'
 import { benchCows } from './cows.ts'
+import { benchMonitor } from './monitor.ts'
 import { benchSource } from './source.ts'
 import { benchViews } from './views.ts'
 import { benchHerd, benchMemory, benchOverhead, benchPaced, benchProcessors } from './whole-runs.ts'
@@ -19,6 +20,7 @@ const benchmarks: Record<string, () => Promise<void>> = {
   paced: benchPaced,
   herd: benchHerd,
   classify: benchCows,
+  monitor: benchMonitor,
   commands: benchCommands,
   views: benchViews,
 }

@@ -1,14 +1,15 @@
 import { cp, mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { startCoordinator } from '../dist/coordinator/coordinator.js'
+import type { Page } from 'playwright-core'
+import { type Coordinator, startCoordinator } from '../dist/coordinator/coordinator.js'
 import { launchChromium } from './chromium.ts'
 import { median } from './figures.ts'
 
 const ROUNDS = 10
 const FLOW = 'flows?path=flows/temperatures.yaml'
 /** Each view's address, and something that it has only once its data is there. */
-const views = [
+const documentViews = [
   ['flows', 'main a[href*=temperatures]'],
   [FLOW, '[data-node]'],
   [`${FLOW}&tab=run`, 'canvas'],
@@ -18,19 +19,30 @@ const views = [
   ['reports?path=results/quick', 'iframe'],
 ] as const
 
-/** From a change of address until the frame after the view's data is shown. The first round counts too. */
 export async function benchViews(): Promise<void> {
   const directory = await mkdtemp(join(tmpdir(), 'kappabench-bench-'))
   await using _removal = { [Symbol.asyncDispose]: () => rm(directory, { recursive: true }) }
   for (const part of ['flows', 'scenarios', 'results/quick']) await cp(part, join(directory, part), { recursive: true })
   await using coordinator = await startCoordinator(directory, 0)
+  await timeViews(coordinator, documentViews, async (page) => {
+    await page.getByRole('link', { name: 'temperatures' }).click()
+    await page.getByRole('button', { name: 'Run', exact: true }).click()
+    await page.getByText('Finished in').waitFor()
+  })
+}
+
+/** From a change of address until the frame after the view's data is shown. The first round counts too. */
+export async function timeViews(
+  coordinator: Coordinator,
+  views: readonly (readonly [address: string, selector: string])[],
+  prepare?: (page: Page) => Promise<void>,
+): Promise<void> {
   await using browser = await launchChromium()
   const page = await browser.newPage()
   page.setDefaultTimeout(300_000)
   await page.goto(`${coordinator.origin}/#token=${coordinator.token}`)
-  await page.getByRole('link', { name: 'temperatures' }).click()
-  await page.getByRole('button', { name: 'Run', exact: true }).click()
-  await page.getByText('Finished in').waitFor()
+  await page.getByRole('heading', { name: 'Flows', exact: true }).waitFor()
+  await prepare?.(page)
   const timesMs = views.map((): number[] => [])
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, [address, selector]] of views.entries()) {

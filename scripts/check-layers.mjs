@@ -5,6 +5,7 @@ import { dirname, join, sep } from 'node:path'
 const layers = [
   ['cli', 'index.ts', 'web'],
   ['coordinator'],
+  ['monitor'],
   ['sweep', 'flow', 'report'],
   ['trial', 'scenario', 'analysis'],
   ['processors', 'source', 'observer', 'workloads'],

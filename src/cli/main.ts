@@ -5,6 +5,7 @@ import { addCompareCommand } from './compare.ts'
 import { addCowCommands } from './cow-commands.ts'
 import { execute } from './execute.ts'
 import { addFlowCommands } from './flow-commands.ts'
+import { addMonitorCommands } from './monitor-commands.ts'
 import { addServeCommand } from './serve.ts'
 
 // Each action loads its own code, so that --help and a mistyped command answer at once.
@@ -37,6 +38,7 @@ addCompareCommand(program)
 addCowCommands(program)
 addFlowCommands(program)
 addServeCommand(program)
+addMonitorCommands(program)
 
 program
   .command('list')

@@ -18,9 +18,17 @@ import { adapterRoutes } from './routes/adapters.ts'
 import { documentRoutes } from './routes/documents.ts'
 import { jobRoutes } from './routes/jobs.ts'
 import { liveRoutes } from './routes/live.ts'
+import { monitorRoutes } from './routes/monitor.ts'
 import { reportRoutes } from './routes/reports.ts'
 
-const routeGroups: readonly RouteGroup[] = [documentRoutes, jobRoutes, liveRoutes, reportRoutes, adapterRoutes]
+const routeGroups: readonly RouteGroup[] = [
+  documentRoutes,
+  jobRoutes,
+  liveRoutes,
+  reportRoutes,
+  adapterRoutes,
+  monitorRoutes,
+]
 
 /** Disposing of it stops every job that it started. */
 export interface Coordinator extends AsyncDisposable {

@@ -9,6 +9,7 @@ import { lastLines, TAIL_BYTES } from '../runtimes/log-tail.ts'
 import type { Folder } from './folder.ts'
 import { History } from './history.ts'
 import type { JobMessage, JobOrder } from './job-messages.ts'
+import type { MonitorProgress } from './monitor-protocol.ts'
 import type { JobStatus, Progress, Sample } from './protocol.ts'
 
 const MOST_NOTES = 50
@@ -17,9 +18,9 @@ const MOST_TRIALS = 2000
 const SAMPLES_A_STEP = 600
 const STOP_WITHIN_MS = 30_000
 
-/** One run of a flow or a scenario: its process, and what that has told so far. */
-export class Job {
-  readonly status: JobStatus
+/** One run of a flow, a scenario or the monitor: its process, and what that has told so far. */
+export class Job<P extends Progress | MonitorProgress = Progress> {
+  readonly status: JobStatus<P>
   readonly samples: History<Sample>
   /** Grows whenever the status or the samples change. */
   revision = 0
@@ -27,7 +28,7 @@ export class Job {
   private readonly ended: Promise<void>
   private end: JobMessage['end']
 
-  constructor(folder: Folder, path: string, order: JobOrder, progress: Progress) {
+  constructor(folder: Folder, path: string, order: JobOrder, progress: P) {
     const unknown = { endedAtMs: null, error: null, notes: [], activity: 'Starting' }
     this.status = { id: randomUUID(), path, state: 'running', startedAtMs: Date.now(), progress, ...unknown }
     const steps = progress.kind === 'flow' && progress.graph.nodes.filter(({ kind }) => kind === 'step').length
@@ -79,7 +80,7 @@ export class Job {
     this.change(note ? { notes: [...this.status.notes, note].slice(-MOST_NOTES) } : change)
   }
 
-  private change(change: Partial<JobStatus>): void {
+  private change(change: Partial<JobStatus<Progress | MonitorProgress>>): void {
     Object.assign(this.status, change)
     this.revision++
   }

@@ -2,7 +2,9 @@ import { listWorkDirectories } from '../runtimes/cache.ts'
 import type { Documents } from './documents.ts'
 import type { Folder } from './folder.ts'
 import { Job } from './job.ts'
+import type { JobOrder } from './job-messages.ts'
 import { checkAs } from './kinds.ts'
+import type { MonitorProgress } from './monitor-protocol.ts'
 import type { Kind } from './protocol.ts'
 import { Refusal } from './refusal.ts'
 import { unplannedSweep, unstartedFlow } from './unstarted.ts'
@@ -24,6 +26,8 @@ export interface StartRequest {
 
 /** The latest job of each file, oldest first. */
 export class Jobs implements AsyncDisposable {
+  /** The latest run of the monitor, which has a page of its own. */
+  monitor: Job<MonitorProgress> | undefined
   private readonly byPath = new Map<string, Job>()
   private isClosed = false
 
@@ -39,7 +43,6 @@ export class Jobs implements AsyncDisposable {
   async start({ kind, path, version, resume, force }: StartRequest): Promise<Job> {
     const othersAtWork = (await listWorkDirectories()).live.length > 0
     // Nothing waits from here on, so two requests cannot both find the way clear.
-    if (this.isClosed) throw new Refusal(503, 'The coordinator is shutting down.')
     this.documents.requireVersion(path, version)
     const file = this.documents.fileOf(path)
     const { text } = this.documents.read(path)
@@ -58,20 +61,27 @@ export class Jobs implements AsyncDisposable {
     return job
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
-    this.isClosed = true
-    await Promise.all(this.all.map((job) => job.stop()))
+  startMonitor(path: string, order: JobOrder): Job<MonitorProgress> {
+    this.requireRoom('monitor', path)
+    this.monitor = new Job<MonitorProgress>(this.folder, path, order, { kind: 'monitor', status: null })
+    return this.monitor
   }
 
-  private requireRoom(kind: Kind, path: string): void {
-    const live = this.all.filter(({ isLive }) => isLive).map(({ status }) => status)
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.isClosed = true
+    await Promise.all([...this.all, this.monitor].map((job) => job?.stop()))
+  }
+
+  private requireRoom(kind: JobOrder['kind'], path: string): void {
+    if (this.isClosed) throw new Refusal(503, 'The coordinator is shutting down.')
+    const live = [...this.all, this.monitor].flatMap((job) => (job?.isLive ? [job.status] : []))
     if (live.some((job) => job.path === path)) throw new Refusal(409, `${path} is already running.`)
     const rival = live.find(({ progress }) => kind === 'scenario' || progress.kind === 'scenario')
     if (rival) {
       const reason = 'A sweep runs alone, since other work would spoil its timing.'
       throw new Refusal(409, `${rival.path} is running. ${reason} Stop it, or wait until it ends.`)
     }
-    if (live.length >= MOST_RUNNING) throw new Refusal(409, `${MOST_RUNNING} flows are running. Stop one first.`)
+    if (live.length >= MOST_RUNNING) throw new Refusal(409, `${MOST_RUNNING} runs are going. Stop one first.`)
   }
 
   private lastFolderOf(path: string): string {

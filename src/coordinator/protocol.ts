@@ -123,7 +123,7 @@ export interface TrialSample {
 export type Progress = FlowProgress | SweepProgress
 export type Sample = StepSample | TrialSample
 
-export interface JobStatus<P extends Progress = Progress> {
+export interface JobStatus<P = Progress> {
   id: string
   path: string
   state: JobState

@@ -13,9 +13,11 @@ interface Props {
   /** x is in seconds since the start, and a null y leaves a gap. A dashed series shares the legend of the one before. */
   series: Series[]
   format(value: number): string
+  /** For an x that counts from another moment. */
+  formatTime?(ms: number): string
 }
 
-export function TimeChart({ title, hint, series, format }: Props): ReactNode {
+export function TimeChart({ title, hint, series, format, formatTime = clock }: Props): ReactNode {
   const isDashed = (index = 0): boolean => series[index]?.borderDash !== undefined
   const toggle: LegendOptions<'line'>['onClick'] = (_, { datasetIndex = 0, hidden = false }, { chart }) => {
     chart.setDatasetVisibility(datasetIndex, hidden)
@@ -36,7 +38,7 @@ export function TimeChart({ title, hint, series, format }: Props): ReactNode {
               bounds: 'data',
               grid: { display: false },
               afterBuildTicks: tickLikeAClock,
-              ticks: { maxRotation: 0, callback: (at) => clock(Number(at) * 1000) },
+              ticks: { maxRotation: 0, callback: (at) => formatTime(Number(at) * 1000) },
             },
             y: { beginAtZero: true, ticks: { maxTicksLimit: 5, callback: (value) => format(Number(value)) } },
           },
@@ -49,7 +51,7 @@ export function TimeChart({ title, hint, series, format }: Props): ReactNode {
             },
             tooltip: {
               callbacks: {
-                title: ([item]) => clock((item?.parsed.x ?? 0) * 1000),
+                title: ([item]) => formatTime((item?.parsed.x ?? 0) * 1000),
                 label: ({ dataset, parsed }) => `${dataset.label}: ${format(parsed.y ?? 0)}`,
               },
             },

@@ -1,0 +1,16 @@
+import type { BoardChanges } from '../monitor/board.ts'
+import type { MonitorStatus } from '../monitor/run-monitor.ts'
+import type { JobStatus } from './protocol.ts'
+
+export interface MonitorProgress {
+  kind: 'monitor'
+  /** Null until it is running. */
+  status: MonitorStatus | null
+}
+
+/** The answer to the Monitor page's query. */
+export interface MonitorAnswer {
+  /** Null if this server has started no monitor. */
+  job: JobStatus<MonitorProgress> | null
+  changes: BoardChanges | null
+}

@@ -1,0 +1,60 @@
+import { memo, type ReactNode } from 'react'
+import type { Point, SeriesView } from '../../monitor/board.ts'
+import { count } from '../parts/format.ts'
+import { coloured, type Series } from '../parts/live-chart.tsx'
+import { TimeChart } from '../parts/time-chart.tsx'
+import { SHOWN_SECONDS } from './board-view.ts'
+import { amount, isLog, moment, timeOfDay, titleOf } from './wording.ts'
+
+const RED = { borderColor: '#d32f2f', backgroundColor: '#d32f2f' }
+
+export const SeriesChart = memo(({ series }: { series: SeriesView }): ReactNode => {
+  const { metric, unit, latest } = series
+  const last = series.points.at(-1)?.second ?? 0
+  const points = series.points.filter(({ second }) => second > last - SHOWN_SECONDS)
+  const line = (label: string, from: readonly Point[], valueAt: (point: Point) => number): Series => ({
+    label,
+    data: from.map((point) => ({ x: point.second, y: valueAt(point) })),
+  })
+  const anomalous = points.filter(({ isAnomaly }) => isAnomaly)
+  const dots = { ...RED, showLine: false, pointRadius: 3, order: -1 }
+  const shared = { title: titleOf(metric), formatTime: timeOfDay }
+  if (isLog(series)) {
+    const seconds = withSilence(points)
+    const failed = amount(100 * latest.mean, '%')
+    return (
+      <TimeChart
+        {...shared}
+        hint={`${count(latest.samples)} in the window to ${moment(latest.timeMs)}, ${failed} failed`}
+        format={count}
+        series={[
+          { ...line('lines a second', seconds, ({ events }) => events), ...coloured(0) },
+          { ...line('failures', seconds, ({ sum }) => sum), ...coloured(1) },
+          { ...line('anomaly', anomalous, ({ sum }) => sum), ...dots },
+        ]}
+      />
+    )
+  }
+  const format = (value: number): string => amount(value, unit)
+  return (
+    <TimeChart
+      {...shared}
+      hint={`${format(latest.value)}, mean ${format(latest.mean)}, sd ${format(latest.sd)}`}
+      format={format}
+      series={[
+        { ...line('value', points, ({ peak }) => peak), ...coloured(0) },
+        { ...line('window mean', points, ({ mean }) => mean), ...coloured(6), borderWidth: 1 },
+        { ...line('anomaly', anomalous, ({ peak }) => peak), ...dots },
+      ]}
+    />
+  )
+})
+
+/** A second in which a log had no line counts as 0. A line straight across it would show traffic that never was. */
+function withSilence(points: readonly Point[]): Point[] {
+  return points.flatMap((point, index) => {
+    const from = (points[index - 1]?.second ?? point.second - 2) + 1
+    const silent = Array.from({ length: point.second - from }, (_, at) => from + at)
+    return [...silent.map((second) => ({ ...point, second, events: 0, sum: 0 })), point]
+  })
+}

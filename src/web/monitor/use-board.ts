@@ -1,0 +1,35 @@
+import { useEffect, useState } from 'react'
+import type { MonitorAnswer } from '../../coordinator/monitor-protocol.ts'
+import { type ApiError, api } from '../shell/api.ts'
+import { Store, useStore } from '../shell/store.ts'
+import { type BoardView, emptyView, withAnswer } from './board-view.ts'
+
+const ASK_EVERY_MS = 250
+
+/** It outlives the page, which then has its charts at once when the user comes back. */
+const board = new Store<BoardView | undefined>(undefined)
+
+export function useBoard(): { view: BoardView | undefined; error: string | undefined } {
+  const [error, setError] = useState<string>()
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined
+    let isOpen = true
+    async function ask(): Promise<void> {
+      const before = board.get() ?? emptyView
+      try {
+        const answer = await api<MonitorAnswer>(`/monitor?run=${before.job?.id}&since=${before.nextSeq}`)
+        if (isOpen) board.set(withAnswer(before, answer))
+        setError(undefined)
+      } catch (failure) {
+        setError((failure as ApiError).message)
+      }
+      if (isOpen) timer = setTimeout(ask, ASK_EVERY_MS)
+    }
+    void ask()
+    return () => {
+      isOpen = false
+      clearTimeout(timer)
+    }
+  }, [])
+  return { view: useStore(board), error }
+}
