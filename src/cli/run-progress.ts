@@ -79,12 +79,13 @@ export function roughly(ms: number): string {
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }
 
-function describeResult({ status, reason, processingMs, latencyMs, recoveryMs, probe }: Trial): string {
+function describeResult({ status, reason, processingMs, latencyMs, recoveryMs, probe, rows }: Trial): string {
   if (probe?.bracket) {
     const { low, high } = probe.bracket
     return `${formatCount(low)} ${high === null ? 'or more' : `to ${formatCount(high)}`} samples a second`
   }
   if (!isTimed(status)) return `${status}. ${reason}`
   const time = latencyMs ? `p99 ${formatDuration(latencyMs.p99)}` : formatDuration(processingMs ?? 0)
+  if (status === 'partial') return `partial, with ${formatCount(rows?.dead ?? 0)} dead rows: ${time}`
   return recoveryMs === null ? time : `${time}, recovered in ${formatDuration(recoveryMs)}`
 }
