@@ -31,8 +31,10 @@ export function stallOf({ destinations, lanes, instances }: Session, meter: Mete
   )
 }
 
-export function activityOf({ destinations, instances, lanes, pumps }: Session): Activity {
-  if (destinations.some(({ isFull }) => isFull)) return 'sinkFull'
+export function activityOf({ destinations, instances, lanes, pumps, sinkValves }: Session): Activity {
+  // A wait at a valve is put down to the stage whose pressure shut it.
+  if (destinations.some(({ isFull }) => isFull) || sinkValves?.some(({ isShut }) => isShut)) return 'sinkFull'
+  if (sinkValves && instances.some(({ feeds }) => feeds.some(({ valve }) => valve?.isShut))) return 'working'
   if (instances.some(({ blocked, isFinishing }) => blocked.size > 0 || isFinishing)) return 'working'
   if (pumps.some(({ isHeld }) => isHeld)) return 'idle'
   if (lanes.some(({ ledger, waitingBytes }) => ledger.room === 0 && waitingBytes > 0)) return 'limit'

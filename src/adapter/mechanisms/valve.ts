@@ -41,10 +41,14 @@ export class Valve {
     return this.pressure.level
   }
 
+  get isShut(): boolean {
+    return this.throttle.allowance < 1
+  }
+
   /** Resolves once the sender may go on, with how many it may send. */
   async open(): Promise<number> {
     const { throttle, context } = this
-    await this.samples.until(() => throttle.allowance >= 1, context.signal)
+    await this.samples.until(() => !this.isShut, context.signal)
     return Math.min(Math.floor(throttle.allowance), context.options.backpressureQueue)
   }
 
