@@ -11,7 +11,6 @@ import { replay } from '../monitor/replay.ts'
 import { runAgent } from '../monitor/run-agent.ts'
 import { type MonitorStatus, runMonitor } from '../monitor/run-monitor.ts'
 import { programFile } from '../workloads/monitoring/program.ts'
-import { exitCodes } from './exit-codes.ts'
 import { interruptibly } from './interrupt.ts'
 import { StatusLine } from './status-line.ts'
 
@@ -28,14 +27,12 @@ export function run(file: string | undefined): Promise<void> {
       if (!signal.aborted) void printer.look(status)
     }
     await runMonitor(config, { signal, onActivity: (text) => line.show(text), warn, onStatus })
-    process.exitCode = exitCodes.interrupted
   })
 }
 
 export function agent(file: string | undefined): Promise<void> {
   return interruptibly(async (signal) => {
     await runAgent(await loadMonitor(file), { signal, onActivity: console.error, warn: console.error })
-    process.exitCode = exitCodes.interrupted
   })
 }
 

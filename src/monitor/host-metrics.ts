@@ -49,11 +49,13 @@ function networkGauge(): Gauge {
   return async () => {
     const outer = Object.entries(networkInterfaces()).filter(([, list]) => list?.some(({ internal }) => !internal))
     if (outer.length === 0) return []
-    const counters = await system.networkStats(outer.map(([name]) => name).join())
+    const all = await system.networkStats(outer.map(([name]) => name).join())
+    // The library gives zeros for what it could not read. The next reading would then look like a flood.
+    const counters = all.filter(({ rx_bytes, tx_bytes }) => rx_bytes + tx_bytes > 0)
     const [before, seconds] = [last, (nowMs() - lastMs) / 1000]
     last = new Map(counters.map((counter) => [counter.iface, counter]))
     lastMs = nowMs()
-    if (before.size === 0) return []
+    if (before.size === 0 || last.size === 0) return []
     const rate = (metric: string, field: 'rx_bytes' | 'tx_bytes'): Reading => {
       // An interface may be new, or have been reset.
       const moved = counters.map((now) => Math.max(0, now[field] - (before.get(now.iface) ?? now)[field]))

@@ -8,7 +8,7 @@ import { claimFolder } from './positions.ts'
 import type { MonitorWatch } from './run-monitor.ts'
 
 /** Sends this host's events to the user's Kafka, where a monitor elsewhere takes them up. */
-export async function runAgent(config: MonitorConfig, watch: Omit<MonitorWatch, 'onStatus'>): Promise<void> {
+export async function runAgent(config: MonitorConfig, watch: Omit<MonitorWatch, 'onStatus'>): Promise<never> {
   const { signal, onActivity, warn } = watch
   if (!config.kafka) throw new InputError("An agent needs the monitor's Kafka, as in kafka: kafka1.example.org:9092.")
   await using _claim = await claimFolder(config.archive)
@@ -17,4 +17,5 @@ export async function runAgent(config: MonitorConfig, watch: Omit<MonitorWatch, 
   await using sender = await openEventSender(kafka as Endpoint, config.topic, signal)
   onActivity(`Sending the events of ${config.host} to ${config.topic}. Ctrl-C stops.`)
   await agent.run({ send: sender.send, secure: async () => {} }, signal)
+  throw signal.reason
 }

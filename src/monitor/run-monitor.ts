@@ -42,8 +42,8 @@ export interface MonitorWatch {
   onStatus(status: MonitorStatus): void
 }
 
-/** Runs the agent, the archive and the program until the signal. It settles only once nothing of them is left. */
-export async function runMonitor(config: MonitorConfig, watch: MonitorWatch): Promise<void> {
+/** Runs the agent, the archive and the program until the signal, and rejects with its reason once nothing is left. */
+export async function runMonitor(config: MonitorConfig, watch: MonitorWatch): Promise<never> {
   const { signal, onActivity, warn, onStatus } = watch
   const { topic } = config
   await using resources = new Resources()
@@ -82,6 +82,7 @@ export async function runMonitor(config: MonitorConfig, watch: MonitorWatch): Pr
   const [end = 0] = await endOffsets(broker, topic)
   await archiver.reach(end, tasks.signal)
   await adapter.stop()
+  throw signal.reason
 }
 
 function programOptions({ topic, directory }: MonitorConfig, step: Step, { broker, endpoints }: Site): StepOptions {
@@ -104,6 +105,7 @@ function startAdapter(
   return new Adapter({
     ...options,
     id: 'monitor',
+    member: 'monitor',
     group: `${topic}-${store}-${table}`,
     openWriter: async (place) => (await loadSink(place.kind)).writer(place),
     onEvent(event: AdapterEvent): void {

@@ -8,9 +8,16 @@ import { amount, isLog, moment, timeOfDay, titleOf } from './wording.ts'
 
 const RED = { borderColor: '#d32f2f', backgroundColor: '#d32f2f' }
 
-export const SeriesChart = memo(({ series }: { series: SeriesView }): ReactNode => {
+interface Props {
+  series: SeriesView
+  /** The host's latest second. A log has been silent until then. */
+  until?: number | undefined
+}
+
+export const SeriesChart = memo(({ series, until = 0 }: Props): ReactNode => {
   const { metric, unit, latest } = series
-  const last = series.points.at(-1)?.second ?? 0
+  const ownLast = series.points.at(-1)?.second ?? 0
+  const last = until > ownLast && until < ownLast + SHOWN_SECONDS ? until : ownLast
   const points = series.points.filter(({ second }) => second > last - SHOWN_SECONDS)
   const line = (label: string, from: readonly Point[], valueAt: (point: Point) => number): Series => ({
     label,
@@ -20,7 +27,7 @@ export const SeriesChart = memo(({ series }: { series: SeriesView }): ReactNode 
   const dots = { ...RED, showLine: false, pointRadius: 3, order: -1 }
   const shared = { title: titleOf(metric), formatTime: timeOfDay }
   if (isLog(series)) {
-    const seconds = withSilence(points)
+    const seconds = withSilence(points, last)
     const failed = amount(100 * latest.mean, '%')
     return (
       <TimeChart
@@ -42,8 +49,8 @@ export const SeriesChart = memo(({ series }: { series: SeriesView }): ReactNode 
       hint={`${format(latest.value)}, mean ${format(latest.mean)}, sd ${format(latest.sd)}`}
       format={format}
       series={[
-        { ...line('value', points, ({ peak }) => peak), ...coloured(0) },
-        { ...line('window mean', points, ({ mean }) => mean), ...coloured(6), borderWidth: 1 },
+        { ...withBreaks(line('value', points, ({ peak }) => peak)), ...coloured(0) },
+        { ...withBreaks(line('window mean', points, ({ mean }) => mean)), ...coloured(6), borderWidth: 1 },
         { ...line('anomaly', anomalous, ({ peak }) => peak), ...dots },
       ]}
     />
@@ -51,10 +58,18 @@ export const SeriesChart = memo(({ series }: { series: SeriesView }): ReactNode 
 })
 
 /** A second in which a log had no line counts as 0. A line straight across it would show traffic that never was. */
-function withSilence(points: readonly Point[]): Point[] {
-  return points.flatMap((point, index) => {
-    const from = (points[index - 1]?.second ?? point.second - 2) + 1
-    const silent = Array.from({ length: point.second - from }, (_, at) => from + at)
-    return [...silent.map((second) => ({ ...point, second, events: 0, sum: 0 })), point]
-  })
+function withSilence(points: readonly Point[], last: number): Point[] {
+  const bySecond = new Map(points.map((point) => [point.second, point]))
+  const first = (points[0]?.second ?? last) - 1
+  const silent = { seq: 0, events: 0, sum: 0, peak: 0, mean: 0, isAnomaly: false }
+  return Array.from(
+    { length: last - first + 1 },
+    (_, at) => bySecond.get(first + at) ?? { ...silent, second: first + at },
+  )
+}
+
+/** Leaves a gap where an agent was away. */
+function withBreaks(series: Series): Series {
+  const steps = series.data.slice(1).map(({ x }, at) => x - (series.data[at]?.x ?? x))
+  return { ...series, spanGaps: 5 * Math.min(SHOWN_SECONDS, ...steps) }
 }

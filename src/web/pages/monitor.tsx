@@ -69,7 +69,9 @@ function Dashboard({ view, params }: { view: BoardView; params: Route['params'] 
   const hosts = [...new Set(view.series.map(({ host }) => host))].sort()
   const host = hosts.find((each) => each === params.host) ?? hosts[0]
   const tab = params.tab === 'logs' ? 'logs' : 'metrics'
-  const shown = view.series.filter((each) => each.host === host && isLog(each) === (tab === 'logs')).sort(byMetric)
+  const own = view.series.filter((each) => each.host === host)
+  const shown = own.filter((each) => isLog(each) === (tab === 'logs')).sort(byMetric)
+  const until = tab === 'logs' ? Math.max(...own.map(({ points }) => points.at(-1)?.second ?? 0)) : undefined
   return (
     <>
       <AnomalyTable episodes={view.episodes} />
@@ -94,7 +96,7 @@ function Dashboard({ view, params }: { view: BoardView; params: Route['params'] 
       {shown.length === 0 && <Hint>This host has sent no {tab} so far.</Hint>}
       <Columns least={340}>
         {shown.map((series) => (
-          <SeriesChart key={`${host} ${series.metric}`} series={series} />
+          <SeriesChart key={`${host} ${series.metric}`} series={series} until={until} />
         ))}
       </Columns>
     </>
