@@ -10,7 +10,7 @@ sink: kafka
 partitions: 4
 # One instance manages 10,000 samples a second. It waits, so more of them help even on two cores.
 rowWait: 10ms
-load: { rate: 5000, duration: 9s, shape: square, peakRate: 25000, shapePeriod: 6s }
+load: { rate: 5000, duration: 7.5s, shape: square, peakRate: 25000, shapePeriod: 5s }
 scalingWindow: 150ms
 scalingTimeout: 400ms
 scalingThreshold: 100000
@@ -18,4 +18,9 @@ scalingThreshold: 100000
 sweep:
   - processor: [adapter, storm]
     scaling: [fixed, replace]
-  - parallelism: 4
+  # As many instances as the peak needs, all the time.
+  - processor: [adapter]
+    parallelism: 4
+
+charts:
+  replacement: { x: processor, series: [scaling, parallelism] }
