@@ -25,6 +25,7 @@ export interface QueueContext {
   signal: AbortSignal
   /** In rows, if it is not the usual. */
   capacity?: number | undefined
+  rowsPerWrite?: number | undefined
   onStored(): void
   onFailure(error: unknown): void
 }
@@ -51,9 +52,9 @@ export class Destination {
     private readonly open: OpenOutput,
     onFailure: (error: unknown) => void,
     private readonly signal: AbortSignal,
-    { capacity, reflow }: { capacity?: number | undefined; reflow?: Reflow | undefined } = {},
+    { reflow, ...limits }: Pick<QueueContext, 'capacity' | 'rowsPerWrite'> & { reflow?: Reflow | undefined } = {},
   ) {
-    const context = { signal, capacity, onFailure, onStored: (): void => this.advance() }
+    const context = { signal, ...limits, onFailure, onStored: (): void => this.advance() }
     this.topic = open.topic && new TopicQueue(open.topic, context)
     this.stores = open.writers.map((store) => reflow?.queueFor(store, context) ?? new RowQueue(store, context))
     this.queues = this.topic ? [this.topic, ...this.stores] : this.stores

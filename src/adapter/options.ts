@@ -3,7 +3,7 @@ import type { Endpoint } from '../model/endpoint.ts'
 import { type MechanismTuning, mechanismTuningOf } from '../model/mechanism-settings.ts'
 import { type Framing, LONGEST_RECORD_BYTES, type Program } from '../model/program.ts'
 import type { Value } from '../model/row.ts'
-import type { Place, Writer } from '../model/sink.ts'
+import { type Place, ROWS_PER_WRITE, type Writer } from '../model/sink.ts'
 
 interface Stream {
   /** Of a pipe or a file: letters, digits, dots, dashes and underscores. The command says `{{NAME}}` for its path. */
@@ -44,6 +44,8 @@ export interface Tuning extends MechanismTuning {
   maxUncommitted: number
   /** For each partition in one fetch. */
   fetchBytes: number
+  /** The most in one write to a store. Reflow keeps to the default. */
+  rowsPerWrite: number
   /** A longer record is refused, in or out. */
   maxRecordBytes: number
   /** How often in a row, with no commit between, a crashed program is started again. */
@@ -57,6 +59,7 @@ export const defaultTuning: Tuning = {
   commitPeriodMs: 1000,
   maxUncommitted: 10_000_000,
   fetchBytes: 2 ** 20,
+  rowsPerWrite: ROWS_PER_WRITE,
   maxRecordBytes: LONGEST_RECORD_BYTES,
   restarts: 5,
   restartDelayMs: 500,

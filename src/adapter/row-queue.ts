@@ -24,7 +24,8 @@ export class RowQueue implements Queue {
   }
 
   get isFull(): boolean {
-    return this.added - this.stored >= (this.context.capacity ?? QUEUE_ROWS)
+    const { capacity, rowsPerWrite = 0 } = this.context
+    return this.added - this.stored >= (capacity ?? Math.max(QUEUE_ROWS, (WRITES_IN_FLIGHT + 1) * rowsPerWrite))
   }
 
   add(row: Row): void {
@@ -50,7 +51,7 @@ export class RowQueue implements Queue {
   /** Starts a write, if there is anything to write. */
   protected nextWrite(): Promise<void> | undefined {
     if (this.waiting.length === 0) return undefined
-    const rows = this.waiting.splice(0, ROWS_PER_WRITE)
+    const rows = this.waiting.splice(0, this.context.rowsPerWrite ?? ROWS_PER_WRITE)
     const write = { rows: rows.length, done: false }
     this.writes.push(write)
     return this.put(rows).then(() => {

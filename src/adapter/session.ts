@@ -80,8 +80,9 @@ export class Session implements AsyncDisposable {
     this.copyTopics = options.retry === 'reflow' ? new KafkaCopyTopics(options.broker, adapter.reflowTopics) : undefined
     const reflow = this.copyTopics && new Reflow(this.copyTopics, commits, { ...adapter, signal })
     const capacity = options.backpressure === 'stepwise' ? options.backpressureQueue : undefined
+    const rowsPerWrite = reflow ? undefined : options.rowsPerWrite
     const destinations = adapter.outputs.map(
-      (output) => new Destination(output, onFailure, this.closing.signal, { capacity, reflow }),
+      (output) => new Destination(output, onFailure, this.closing.signal, { capacity, rowsPerWrite, reflow }),
     )
     const sinkValves = capacity
       ? destinations.map((each) => new Valve(() => each.length, { ...adapter, signal: this.closing.signal }))

@@ -68,6 +68,7 @@ export function optionsOf(step: Step & Parameters<typeof mechanismsIn>[0], surro
     commitPeriodMs: step.commitPeriod,
     maxUncommitted: step.maxUncommitted,
     fetchBytes: step.kafkaBuffer,
+    rowsPerWrite: step.rowsPerWrite,
     maxRecordBytes: step.maxRecord,
     restartDelayMs: step.restartDelay,
     mayRenumber: step.mayRenumber,

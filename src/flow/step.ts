@@ -63,6 +63,7 @@ export const stepShape = {
   commitPeriod: amount(declarations.commitPeriod.form).default(defaultTuning.commitPeriodMs),
   maxUncommitted: amount(declarations.maxUncommitted.form).default(defaultTuning.maxUncommitted),
   kafkaBuffer: amount(declarations.kafkaBuffer.form).default(defaultTuning.fetchBytes),
+  rowsPerWrite: amount(declarations.rowsPerWrite.form).default(defaultTuning.rowsPerWrite),
   maxRecord: amount({ quantity: bytes, least: 1, most: 64 * 2 ** 20 }).default(defaultTuning.maxRecordBytes),
   parallelism: amount(declarations.parallelism.form).default(defaultTuning.instances),
   restarts: amount({ quantity: count, least: 0, most: 1e6 }).optional(),

@@ -1,6 +1,6 @@
 import { type LoadSettings, loadDeclarations } from './load-settings.ts'
 import { type MechanismSettings, mechanismDeclarations } from './mechanism-settings.ts'
-import { type StoreName, storeNames } from './sink.ts'
+import { ROWS_PER_WRITE, type StoreName, storeNames } from './sink.ts'
 import { type TroubleSettings, troubleDeclarations } from './trouble-settings.ts'
 import { bytes, cores, count, duration, offsets, type Quantity } from './units.ts'
 
@@ -36,6 +36,7 @@ export interface Settings extends LoadSettings, TroubleSettings, MechanismSettin
   partitions: number
   parallelism: number
   samplesPerRecord: number
+  rowsPerWrite: number | null
   compression: Compression
   acks: Acks
   [native: NativeKey]: NativeValue | null
@@ -169,6 +170,14 @@ export const declarations = {
     meaning: 'Samples of one key in each Kafka record',
     fallback: 1,
     form: { quantity: count, least: 1, most: 10_000 },
+  },
+  rowsPerWrite: {
+    key: 'rowsPerWrite',
+    title: 'Rows per write',
+    meaning: 'The most rows that the adapter sends to a store at once',
+    fallback: ROWS_PER_WRITE,
+    form: { quantity: count, least: 1, most: 10_000 },
+    appliesTo: ({ processor, retry }: Settings): boolean => processor === 'adapter' && retry !== 'reflow',
   },
   compression: {
     key: 'compression',

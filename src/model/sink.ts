@@ -54,7 +54,7 @@ export interface RangeReader extends AsyncDisposable {
   read(range: PartitionRange, signal: AbortSignal): Promise<Row[]>
 }
 
-/** Every processor batches alike for every store: this many rows a write at most, and this many writes at once. */
+/** By default, every processor batches alike for every store: this many rows a write at most, and this many writes at once. */
 export const ROWS_PER_WRITE = 100
 export const WRITES_IN_FLIGHT = 4
 

@@ -4,6 +4,7 @@ import { mechanismDeclarations } from '../model/mechanism-settings.ts'
 import type { Run } from '../model/run.ts'
 import type { Point } from '../model/scenario.ts'
 import { nativeSettingsOf, type Settings, storesOf } from '../model/settings.ts'
+import { ROWS_PER_WRITE } from '../model/sink.ts'
 import { duration, formatBytes, percent } from '../model/units.ts'
 
 const pairs = (settings: object): string[] =>
@@ -34,6 +35,9 @@ export function readySettings({ id, settings }: Point, { effective }: Run): stri
       ...(settings.maxUncommitted === null ? [] : [`maxUncommitted: ${settings.maxUncommitted}`]),
       ...(settings.kafkaBufferBytes === null ? [] : [`kafkaBuffer: ${settings.kafkaBufferBytes}B`]),
       `parallelism: ${settings.parallelism}`,
+      ...((settings.rowsPerWrite ?? ROWS_PER_WRITE) === ROWS_PER_WRITE
+        ? []
+        : [`rowsPerWrite: ${settings.rowsPerWrite}`]),
       ...mechanismLines(settings),
     ],
     storm: (): string[] => [

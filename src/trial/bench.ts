@@ -83,8 +83,10 @@ export class Bench {
   /** Gives false if a warm-up trial failed. */
   private async warmUp(stage: Stage, order: TrialOrder, signal: AbortSignal): Promise<boolean> {
     const { warmUps, report } = this.options
+    // An attached Storm starts new workers for each trial, so only the broker and the stores can be warmed.
+    const wanted = stage.nimbus && warmUps === 'auto' ? 2 : warmUps
     const costs: number[] = []
-    while (needsWarmUp(warmUps, costs)) {
+    while (needsWarmUp(wanted, costs)) {
       report('Warming up')
       const { settings, load } = warmUpFor(order.settings, costs.length)
       const trial = { ...order, settings, load: fitLoad(load, order.input), commitPhase: 0, onEvent: undefined }

@@ -1,6 +1,6 @@
 // The process that runs the adapter for one trial after another, so that it is as warm as the engines.
 import type { Job, JobHost } from '../../model/job.ts'
-import { ROWS_PER_WRITE, WRITES_IN_FLIGHT } from '../../model/sink.ts'
+import { WRITES_IN_FLIGHT } from '../../model/sink.ts'
 import { serveControl } from '../../runtimes/control-channel.ts'
 import { TrialAdapter } from './trial-adapter.ts'
 
@@ -17,7 +17,6 @@ serveControl<JobHost>({
     const effective = {
       ...current.tuning,
       progress: job.task.program.progress,
-      rowsPerWrite: ROWS_PER_WRITE,
       writesInFlight: WRITES_IN_FLIGHT,
     }
     return Object.fromEntries(Object.entries(effective).map(([name, value]) => [name, String(value)]))

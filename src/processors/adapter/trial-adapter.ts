@@ -12,7 +12,7 @@ import type { Job, JobProgress } from '../../model/job.ts'
 import { mechanismDeclarations, plainMechanisms } from '../../model/mechanism-settings.ts'
 import { CANARY_SEQ } from '../../model/row.ts'
 import { ROW_WAIT_VARIABLE } from '../../model/row-wait.ts'
-import type { Place, Writer } from '../../model/sink.ts'
+import { type Place, ROWS_PER_WRITE, type Writer } from '../../model/sink.ts'
 import { nowMs, retry } from '../../model/time.ts'
 import { heapFlag } from '../../services/node-server.ts'
 import { loadSink } from '../../sinks/sinks.ts'
@@ -34,6 +34,7 @@ export class TrialAdapter implements AsyncDisposable {
       maxUncommitted: settings.maxUncommitted ?? Number.POSITIVE_INFINITY,
       fetchBytes: settings.kafkaBufferBytes ?? DEFAULT_FETCH_BYTES,
       instances: settings.parallelism,
+      rowsPerWrite: settings.rowsPerWrite ?? ROWS_PER_WRITE,
       ...Object.fromEntries(
         Object.values(mechanismDeclarations).flatMap(({ key }) =>
           settings[key] === null ? [] : [[key, settings[key]]],

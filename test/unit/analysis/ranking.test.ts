@@ -62,7 +62,7 @@ test('a gap that wins between two points does not survive the correction for twe
   expect((await contestOf({ sweep: { partitions: upTo(20) }, measure })).beaten).toHaveLength(0)
 })
 
-test.each(['incorrect', 'stalled', 'out-of-memory', 'failed', 'unchecked'])(
+test.each(['incorrect', 'stalled', 'out-of-memory', 'failed', 'partial'])(
   'the fastest point cannot win with one %s trial',
   async (status) => {
     const { unbeaten, unranked } = await contestOf({

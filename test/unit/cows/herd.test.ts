@@ -6,6 +6,7 @@ import { featuresOf } from '../../../src/workloads/cows/features.ts'
 import { FieldWriter } from '../../../src/workloads/cows/field-writer.ts'
 import { cowInputSchema } from '../../../src/workloads/cows/input.ts'
 import { sensorColumns } from '../../../src/workloads/cows/sample-format.ts'
+import { workloadShape } from '../../../src/workloads/workload-keys.ts'
 import { classifiedText, csvOf, lapOf, opened, samplesOf, times } from './fixtures.ts'
 
 const herdLap = async (herd, layout) => lapOf(await opened({ herd }), layout)
@@ -131,7 +132,7 @@ test('the counters point at the position, seq and window stamps', async () => {
 test('the input has defaults, a JSON schema and limits', async () => {
   expect((await opened({})).summary.description).toBe('10 synthetic cows for 200 s (seed 1)')
   expect(z.toJSONSchema(cowInputSchema, { io: 'input' }).properties).toHaveProperty('copies')
-  const refusal = (input) => cowInputSchema.safeParse(input).error.issues[0].message
+  const refusal = (input) => workloadShape.input.safeParse(input).error.issues[0].message
   expect(refusal({ herd: {}, recording: 'a.csv' })).toMatch(/not both/)
   expect(refusal({ copies: 2 })).toMatch(/only to a recording/)
   expect(refusal({ herd: { cows: 10_000, seconds: 10_000 } })).toMatch(/20,000,000 at most/)

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { dueAfterMs, loadOf, paceOf } from '../../../src/model/load.ts'
-import { defaultSettings, shapes } from '../../../src/model/settings.ts'
+import { shapes } from '../../../src/model/load-settings.ts'
+import { defaultSettings } from '../../../src/model/settings.ts'
 
 const loadWith = (changes) =>
   loadOf({ ...defaultSettings, load: 'paced', rate: 1000, durationMs: 10_000, ...changes }, 1)
