@@ -37,31 +37,41 @@ export async function benchMonitor(): Promise<void> {
     const metric = METRICS[taken % METRICS.length] as string
     return { timeMs: firstMs + 200 * taken++, host: 'bench', metric, unit: '%', value: 30 + (taken % 17) }
   }
-  async function timeGroup(query: Query): Promise<number> {
+  async function timeGroup(query: Query, queryCounts: number[] = []): Promise<number> {
     const timesMs: number[] = []
     // The first sample is not timed: its query catches up with the other side's group.
     for (let count = 0; count <= SAMPLES; count++) {
       const startMs = nowMs()
       const sample = nextSample()
       await sender.send([sample])
-      while (!(await query(sample))) if (nowMs() - startMs > PATIENCE_MS) throw new Error('A sample never came.')
+      let queries = 1
+      for (; !(await query(sample)); queries++)
+        if (nowMs() - startMs > PATIENCE_MS) throw new Error('A sample never came.')
       timesMs.push(nowMs() - startMs)
+      if (count > 0) queryCounts.push(queries)
     }
     return mean(timesMs.slice(1))
   }
   const wholePage: Query = async ({ timeMs }) => (await textOf(baseline.origin)).includes(`<td>${timeMs}<`)
-  const sides = [pageQuery(coordinator), wholePage].map((query) => ({ query, groupsMs: [] as number[] }))
+  const sides = [pageQuery(coordinator), wholePage].map((query) => ({
+    query,
+    groupsMs: [] as number[],
+    queryCounts: [] as number[],
+  }))
 
   await sender.send(Array.from({ length: PAGE_ROWS }, nextSample))
   for (const { query } of sides) await timeGroup(query)
   for (let group = 0; group < GROUPS; group++) {
-    for (const { query, groupsMs } of group % 2 ? sides.toReversed() : sides) groupsMs.push(await timeGroup(query))
+    for (const { query, groupsMs, queryCounts } of group % 2 ? sides.toReversed() : sides)
+      groupsMs.push(await timeGroup(query, queryCounts))
   }
   const [ours = [], theirs = []] = sides.map(({ groupsMs }) => groupsMs)
   console.log(`Mean ms of ${GROUPS} groups of ${SAMPLES} samples, on HBase:`)
   for (const [name, times] of Object.entries({ 'Whole pages': theirs, 'Monitor page': ours }))
     console.log(`${name}: ${times.map((ms) => ms.toFixed(1)).join(' ')}; mean ${mean(times).toFixed(2)}`)
   console.log(`${(mean(theirs) / mean(ours)).toFixed(2)}× the baseline's speed. The aim is 4×, and the paper had 2.2×.`)
+  const [ourQueries, theirQueries] = sides.map(({ queryCounts }) => mean(queryCounts).toFixed(1))
+  console.log(`Queries until a sample showed: ${ourQueries} of the monitor's, and ${theirQueries} whole pages.`)
 
   await sender.send([{ ...nextSample(), metric: 'log:access', unit: 'failed', value: 1, text: 'GET / 500' }])
   await timeViews(coordinator, [

@@ -5,7 +5,14 @@ import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
 import type { MonitorEvent } from '../workloads/monitoring/event.ts'
 
-const settings = { 'cleanup.policy': 'delete', 'retention.ms': String(7 * 86_400_000), 'retention.bytes': '-1' }
+const DAY_MS = 86_400_000
+// Kafka deletes whole segments, and by default a quiet topic's last a week.
+const settings = {
+  'cleanup.policy': 'delete',
+  'retention.ms': String(7 * DAY_MS),
+  'retention.bytes': '-1',
+  'segment.ms': String(DAY_MS),
+}
 
 export interface EventSender extends AsyncDisposable {
   /** Resolves once Kafka has the events. */

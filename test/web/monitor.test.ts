@@ -35,7 +35,7 @@ test('a bad monitor.yaml is refused on the page, with its line', async () => {
 })
 
 test('a CPU spike is on the page within 3 s, and a replay of the archive gives the same rows', async () => {
-  const { page, press, ask, directory } = await openMonitor('logs: access.log\n')
+  const { page, press, ask, directory } = await openMonitor('runtime: process\nlogs: access.log\n')
   await page.getByRole('img', { name: 'CPU over time' }).waitFor()
 
   const log = join(directory, 'access.log')
@@ -81,7 +81,7 @@ test('a CPU spike is on the page within 3 s, and a replay of the archive gives t
 
   const { stdout: program } = await start(directory, ['monitor', 'program']).ended
   writeFileSync(join(directory, 'mine.mjs'), program.replace('LIMIT_PERCENT = 90', 'LIMIT_PERCENT = 0'))
-  writeFileSync(join(directory, 'mine.yaml'), 'command: [node, mine.mjs]\n')
+  writeFileSync(join(directory, 'mine.yaml'), 'runtime: process\ncommand: [node, mine.mjs]\n')
   const changed = await replayed('mine.yaml')
   expect(changed).toEqual(rows.map((row) => (row.unit === '%' ? { ...row, anomaly: 'limit' } : row)))
 }, 300_000)

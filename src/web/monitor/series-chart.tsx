@@ -21,6 +21,8 @@ export const SeriesChart = memo(({ series, until = 0 }: Props): ReactNode => {
   const points = series.points.filter(({ second }) => second > last - SHOWN_SECONDS)
   const line = (label: string, from: readonly Point[], valueAt: (point: Point) => number): Series => ({
     label,
+    // One radius for all: Chart.js would work out the options of each point that had its own.
+    pointRadius: from.length === 1 ? 2 : 0,
     data: from.map((point) => ({ x: point.second, y: valueAt(point) })),
   })
   const anomalous = points.filter(({ isAnomaly }) => isAnomaly)
