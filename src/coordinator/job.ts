@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { packageFile } from '../model/package-file.ts'
 import { within } from '../model/time.ts'
+import { Wakeup } from '../model/wakeup.ts'
 import { describeExit, killGroup, spawnGuarded } from '../runtimes/guarded-spawn.ts'
 import { lastLines, TAIL_BYTES } from '../runtimes/log-tail.ts'
 import type { Folder } from './folder.ts'
@@ -24,6 +25,7 @@ export class Job<P extends Progress | MonitorProgress = Progress> {
   readonly samples: History<Sample>
   /** Grows whenever the status or the samples change. */
   revision = 0
+  readonly revised = new Wakeup()
   private readonly child: ChildProcess
   private readonly ended: Promise<void>
   private end: JobMessage['end']
@@ -83,5 +85,6 @@ export class Job<P extends Progress | MonitorProgress = Progress> {
   private change(change: Partial<JobStatus<Progress | MonitorProgress>>): void {
     Object.assign(this.status, change)
     this.revision++
+    this.revised.wake()
   }
 }

@@ -63,7 +63,7 @@ export class Jobs implements AsyncDisposable {
 
   startMonitor(path: string, order: JobOrder): Job<MonitorProgress> {
     this.requireRoom('monitor', path)
-    this.monitor = new Job<MonitorProgress>(this.folder, path, order, { kind: 'monitor', status: null })
+    this.monitor = new Job<MonitorProgress>(this.folder, path, order, { kind: 'monitor', status: null, stored: 0 })
     return this.monitor
   }
 

@@ -6,6 +6,8 @@ export interface MonitorProgress {
   kind: 'monitor'
   /** Null until it is running. */
   status: MonitorStatus | null
+  /** The seq after the latest row that this run has stored. */
+  stored: number
 }
 
 /** The answer to the Monitor page's query. */

@@ -10,7 +10,7 @@ import { Tasks } from '../flow/tasks.ts'
 import { endOffsets } from '../kafka/admin.ts'
 import type { AdapterEvent } from '../model/adapter-status.ts'
 import type { Endpoint } from '../model/endpoint.ts'
-import type { Place } from '../model/sink.ts'
+import type { Place, Writer } from '../model/sink.ts'
 import { sleep, unlessAborted } from '../model/time.ts'
 import { loadSink } from '../sinks/sinks.ts'
 import { Agent } from './agent.ts'
@@ -40,6 +40,8 @@ export interface MonitorWatch {
   warn(message: string): void
   /** Once a second, from when it is running. */
   onStatus(status: MonitorStatus): void
+  /** The store has acknowledged the row before this seq. */
+  onStored?(nextSeq: number): void
 }
 
 /** Runs the agent, the archive and the program until the signal, and rejects with its reason once nothing is left. */
@@ -66,7 +68,7 @@ export async function runMonitor(config: MonitorConfig, watch: MonitorWatch): Pr
   const tasks = resources.use(new Tasks([site.broken]))
   const archiver = new Archiver(config, broker, warn)
   void tasks.start(() => archiver.run(tasks.signal))
-  const adapter = resources.use(startAdapter(config, options, warn))
+  const adapter = resources.use(startAdapter(config, options, watch))
   void tasks.start(async () => {
     while (adapter.state !== 'failed') {
       const { lag, stall, state } = adapter.statistics()
@@ -100,14 +102,20 @@ function programOptions({ topic, directory }: MonitorConfig, step: Step, { broke
 function startAdapter(
   { topic, store, table }: MonitorConfig,
   options: StepOptions,
-  warn: MonitorWatch['warn'],
+  { warn, onStored }: MonitorWatch,
 ): Adapter {
   return new Adapter({
     ...options,
     id: 'monitor',
     member: 'monitor',
     group: `${topic}-${store}-${table}`,
-    openWriter: async (place) => (await loadSink(place.kind)).writer(place),
+    async openWriter(place: Place): Promise<Writer> {
+      const writer = await (await loadSink(place.kind)).writer(place)
+      return {
+        write: (rows, signal) => writer.write(rows, signal).then(() => onStored?.((rows.at(-1)?.seq ?? -1) + 1)),
+        [Symbol.asyncDispose]: () => writer[Symbol.asyncDispose](),
+      }
+    },
     onEvent(event: AdapterEvent): void {
       if (event.kind === 'warning') warn(event.message)
       if (event.kind === 'state' && event.state === 'restarting')

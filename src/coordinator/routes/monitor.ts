@@ -6,6 +6,9 @@ import type { MonitorAnswer } from '../monitor-protocol.ts'
 import { Refusal } from '../refusal.ts'
 import type { RouteGroup } from '../route-group.ts'
 
+/** A page that has every row waits this long for another, and so hears of it at once with no polling of the store. */
+const HOLD_MS = 500
+
 export const monitorRoutes: RouteGroup = ({ folder, documents, jobs, signal }) => {
   let board = new LiveBoard()
   const closeBoard = (): void => void board[Symbol.asyncDispose]().catch(() => {})
@@ -13,11 +16,16 @@ export const monitorRoutes: RouteGroup = ({ folder, documents, jobs, signal }) =
   return new Hono()
     .get('/monitor', async (context) => {
       const job = jobs.monitor?.status ?? null
+      const ownBoard = board
       const { run, since } = context.req.query()
       // A seq of an earlier run says nothing of this one.
       const seq = (run === job?.id && Number(since)) || 0
+      if (job && run === job.id) {
+        const hasNews = (): boolean => job.state === 'running' && job.progress.stored > seq
+        await jobs.monitor?.revised.until(hasNews, AbortSignal.timeout(HOLD_MS)).catch(() => {})
+      }
       const status = job?.state === 'running' ? job.progress.status : null
-      const changes = job && (await board.since(seq, status))
+      const changes = job && (await ownBoard.since(seq, status))
       return context.json({ job, changes } satisfies MonitorAnswer)
     })
     .post('/monitor/start', (context) => {

@@ -4,7 +4,8 @@ import { type ApiError, api } from '../shell/api.ts'
 import { Store, useStore } from '../shell/store.ts'
 import { type BoardView, emptyView, withAnswer } from './board-view.ts'
 
-const ASK_EVERY_MS = 250
+/** Between an answer and the next question, so that a stream of rows does not keep the charts redrawing. */
+const PAUSE_MS = 200
 
 /** It outlives the page, which then has its charts at once when the user comes back. */
 const board = new Store<BoardView | undefined>(undefined)
@@ -23,7 +24,7 @@ export function useBoard(): { view: BoardView | undefined; error: string | undef
       } catch (failure) {
         setError((failure as ApiError).message)
       }
-      if (isOpen) timer = setTimeout(ask, ASK_EVERY_MS)
+      if (isOpen) timer = setTimeout(ask, PAUSE_MS)
     }
     void ask()
     return () => {
