@@ -1,13 +1,13 @@
 import { defineConfig } from 'vitest/config'
 
-// Real servers fill two cores, so these files run one at a time, after the unit tests.
-const onServers = (name: string, folders: string) => ({
+// Projects run one after another, in the order of `groupOrder`.
+const onServers = (name: string, folders: string, groupOrder: number, maxWorkers: number) => ({
   extends: true as const,
   test: {
     name,
     include: [`test/${folders}/**/*.test.ts`],
-    fileParallelism: false,
-    sequence: { groupOrder: 1 },
+    maxWorkers,
+    sequence: { groupOrder },
     testTimeout: 240_000,
     hookTimeout: 600_000,
   },
@@ -18,11 +18,17 @@ export default defineConfig({
   test: {
     setupFiles: ['test/support/seed-properties.ts'],
     projects: [
-      { extends: true, test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 30_000 } },
-      onServers('servers', '{contract,e2e}'),
-      onServers('long', 'long'),
-      onServers('web', 'web'),
-      onServers('docker', 'docker'),
+      {
+        extends: true,
+        test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 30_000, maxWorkers: 2 },
+      },
+      onServers('servers', '{contract,e2e}', 1, 1),
+      // These spend much of their time waiting, and judge nothing by the clock.
+      onServers('long', 'long', 2, 3),
+      // These judge what was measured, so each has the machine to itself.
+      onServers('quiet', 'quiet', 3, 1),
+      onServers('web', 'web', 4, 1),
+      onServers('docker', 'docker', 5, 1),
     ],
   },
 })
