@@ -29,7 +29,8 @@ x-server: &server
 
 x-package: &package { type: bind, source: .., target: /kappabench, read_only: true }
 # Where kappabench is installed as a dependency, its own lie beside it: set KAPPABENCH_MODULES=../..
-x-modules: &modules { type: bind, source: "${KAPPABENCH_MODULES:-../node_modules}", target: /node_modules, read_only: true }
+x-modules:
+  &modules { type: bind, source: "${KAPPABENCH_MODULES:-../node_modules}", target: /node_modules, read_only: true }
 
 services:
   # Servers advertise 127.0.0.1. So Druid shares Kafka's network, and finds it where the host does.

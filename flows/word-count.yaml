@@ -9,7 +9,7 @@ steps:
     outputs: [words]
   count:
     # It prints only when its input ends, which the default progress, whole, allows.
-    command: [awk, '{ seen[$0]++ } END { for (word in seen) if (seen[word] > 2) print seen[word], word }']
+    command: [awk, "{ seen[$0]++ } END { for (word in seen) if (seen[word] > 2) print seen[word], word }"]
     inputs: [words]
     outputs: [counts]
 results: [counts]

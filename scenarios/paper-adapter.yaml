@@ -10,7 +10,7 @@ input:
 output: { second: integer, plug: text, loads: integer, median: double }
 repeats: 5
 sink: kafka
-rowsPerWrite: 5000 # it prints a row for each reading
+rowsPerWrite: 1000 # it prints a row for each reading
 
 sweep:
   - load: replay
