@@ -1,11 +1,13 @@
 import kafkajs, { type Admin, type SASLOptions } from 'kafkajs'
 import { type Address, addressText, type Endpoint } from '../model/endpoint.ts'
-import { retry } from '../model/time.ts'
+import { nowMs, retry } from '../model/time.ts'
 import { connectionOptions } from './connection-options.ts'
 
 const CONNECT_TIMEOUT_MS = 8000
 /** Longer than a cluster takes to notice a dead broker. */
 const LEADER_CHANGE_MS = 30_000
+/** Longer than a broker takes to learn of a new topic. After that, an unknown one is missing. */
+const NEW_TOPIC_MS = 3000
 
 async function connectTo(address: Address, broker: Endpoint): Promise<Admin> {
   const { tls, sasl } = connectionOptions(broker)
@@ -78,6 +80,10 @@ export function persistently<T>(
       return work(admin)
     })
   }
-  const isFinal = (error: unknown): boolean => !isReachable || (!!refusalOf(error) && !Object(error).retriable)
+  const startMs = nowMs()
+  const isFinal = (error: unknown): boolean => {
+    if (refusalOf(error) === 'UNKNOWN_TOPIC_OR_PARTITION') return nowMs() - startMs > NEW_TOPIC_MS
+    return !isReachable || (!!refusalOf(error) && !Object(error).retriable)
+  }
   return retry(attempt, { ms: LEADER_CHANGE_MS, pauseMs: 20, failure, signal, isFinal })
 }

@@ -1,7 +1,7 @@
 import type { Declaration } from './settings.ts'
 import { count, duration } from './units.ts'
 
-const shapes = ['steady', 'burst', 'ramp', 'square'] as const
+export const shapes = ['steady', 'burst', 'ramp', 'square'] as const
 export type Shape = (typeof shapes)[number]
 
 /** How records arrive. */
