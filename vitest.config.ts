@@ -22,13 +22,14 @@ export default defineConfig({
         extends: true,
         test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 30_000, maxWorkers: 2 },
       },
-      onServers('servers', '{contract,e2e}', 1, 1),
-      // These spend much of their time waiting, and judge nothing by the clock.
+      // These two spend much of their time waiting, and judge nothing by the clock.
+      onServers('servers', '{contract,e2e}', 1, 2),
       onServers('long', 'long', 2, 3),
-      // These judge what was measured, so each has the machine to itself.
-      onServers('quiet', 'quiet', 3, 1),
-      onServers('web', 'web', 4, 1),
-      onServers('docker', 'docker', 5, 1),
+      // These two judge what was measured, so each file has the machine to itself.
+      onServers('measurement', 'measurement', 3, 1),
+      onServers('quiet', 'quiet', 4, 1),
+      onServers('web', 'web', 5, 1),
+      onServers('docker', 'docker', 6, 1),
     ],
   },
 })

@@ -88,7 +88,7 @@ describe('a case built to have a bottleneck is named rightly (runtime: process)'
 
   test('a throttled broker', async () => {
     const changes = { kafkaBufferBytes: 32_000 }
-    expect(await named(await herd(1, 10), changes, throttled(stage.brokers[0]))).toMatchObject({ kind: 'broker' })
+    expect(await named(await herd(1, 300), changes, throttled(stage.brokers[0]))).toMatchObject({ kind: 'broker' })
   })
 
   test('a throttled source', async () => {

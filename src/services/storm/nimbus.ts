@@ -1,11 +1,13 @@
 import { connect } from 'node:net'
 import { type Address, addressesOf, type Endpoint } from '../../model/endpoint.ts'
 import { messageOf } from '../../model/errors.ts'
-import { retry } from '../../model/time.ts'
+import { retry, sleep } from '../../model/time.ts'
 
 // Three calls in Thrift's framed binary protocol, so that checking and cleaning need no JVM.
 
 const CALL_TIMEOUT_MS = 8000
+/** Twice what a supervisor takes by default: 3 s to notice, and 3 s before it kills a worker. */
+const WORKERS_LINGER_MS = 12_000
 const MOST_ANSWER_BYTES = 2 ** 20
 const CALL = 0x8001_0001
 const REPLY = 0x8001_0002
@@ -58,7 +60,7 @@ export async function checkNimbus(nimbus: Endpoint): Promise<void> {
   await callAny(nimbus, 'getLeader')
 }
 
-/** Resolves once the topology is gone, which it may be already. */
+/** Resolves once the topology and its workers are gone, which they may be already. */
 export async function killTopology(nimbus: Endpoint, name: string, signal: AbortSignal): Promise<void> {
   const atOnce = field('struct', 2, field('i32', 1, int32(0)), STOP)
   const isGone = async (): Promise<boolean> =>
@@ -70,4 +72,6 @@ export async function killTopology(nimbus: Endpoint, name: string, signal: Abort
     throw new Error('it is still there')
   }
   await retry(kill, { ms: 60_000, pauseMs: 500, failure: `Nimbus did not remove the topology ${name}`, signal })
+  // Until they end, their producers would bring a deleted topic back on a cluster that creates topics on demand.
+  await sleep(WORKERS_LINGER_MS, signal)
 }
