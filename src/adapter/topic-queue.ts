@@ -29,7 +29,7 @@ export class TopicQueue implements Queue {
 
   private async deliver(): Promise<void> {
     this.run.handOver()
-    this.topic.producer.flush()
+    // What comes while a delivery is under way goes with the next, unless it fills a batch. Requests cost more than bytes.
     if (this.isDelivering) return
     while (this.stored < this.added) {
       const { added } = this
