@@ -9,6 +9,7 @@ import { runSweep } from '../sweep/run-sweep.ts'
 import { describeFootprint } from '../trial/footprint.ts'
 import { commandLine } from './command-line.ts'
 import { exitCodes } from './exit-codes.ts'
+import { interruptibly } from './interrupt.ts'
 import { RunProgress, roughly } from './run-progress.ts'
 
 export interface RunFlags extends RunChoice {
@@ -18,24 +19,17 @@ export interface RunFlags extends RunChoice {
 export async function run(name: string | undefined, flags: RunFlags): Promise<void> {
   const { resume = false, dryRun = false } = flags
   const { loaded, directory } = await chooseRun(name, flags)
-  const interrupt = new AbortController()
-  // A second signal ends the process at once, and its servers still go with it.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort())
-  try {
+  const resuming = ` Finished trials are kept. To go on:\n  ${commandLine('run', '--resume', '--out', directory)}`
+  const sweep = async (signal: AbortSignal): Promise<void> => {
     using progress = new RunProgress(loaded.scenario)
     const onEvent = (event: RunEvent): void => {
       progress.show(event)
       if (dryRun && event.type === 'planned') listTrials(loaded, event)
     }
-    await runSweep(loaded, { directory, resume, dryRun, signal: interrupt.signal, onEvent })
-  } catch (error) {
-    if (!interrupt.signal.aborted) throw error
-    const next = ` Finished trials are kept. To go on:\n  ${commandLine('run', '--resume', '--out', directory)}`
-    console.error(`Interrupted.${holdsRun(directory) ? next : ''}`)
-    process.exitCode = exitCodes.interrupted
-    return
+    await runSweep(loaded, { directory, resume, dryRun, signal, onEvent })
   }
-  if (dryRun) return
+  await interruptibly(sweep, () => (holdsRun(directory) ? resuming : ''))
+  if (dryRun || process.exitCode === exitCodes.interrupted) return
   const { showReport } = await import('./report.ts')
   const { goalMissed } = await showReport(directory)
   console.log(`Next:   ${nextCommand(loaded.scenario.name, directory, loaded.scenario.repeats)}`)
