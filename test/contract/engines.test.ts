@@ -111,6 +111,18 @@ describe.each(engines)('$processor (runtime: process)', ({ processor, commitSett
     await expect.poll(job.rows, patiently).toEqual(asStored(rows))
   })
 
+  test('the commit reaches the end of each burst, in whatever order its writes finish', async () => {
+    const { records, rows } = await contentsOf(await herd(1, 600), 10)
+    const job = await openJob({ processor, commitPeriodMs: 20 })
+    await job.start()
+    for (let burst = 1, sent = 0; burst <= 30; burst++) {
+      const end = rows[20 * burst - 1].records
+      await job.send(records.slice(sent, end))
+      await expect.poll(job.committed, { ...patiently, interval: 5 }).toBe(end + 1)
+      sent = end
+    }
+  })
+
   test('a native setting overrides the mapped one, and is reported', async () => {
     const { records } = await contentsOf(cows)
     const job = await openJob({ processor, commitPeriodMs: 3_600_000, [`native.${processor}.${commitSetting}`]: 50 })

@@ -37,7 +37,7 @@ final class ClassifierTask implements AsyncStreamTask {
             // Committing the canary now spares each trial the wait for the timer.
             if (offset == 0 && messages == 1)
               coordinator.commit(TaskCoordinator.RequestScope.CURRENT_TASK);
-            callback.complete();
+            complete(callback);
           }
 
           @Override
@@ -45,5 +45,13 @@ final class ClassifierTask implements AsyncStreamTask {
             callback.failure(new IllegalStateException("a row was not stored"));
           }
         });
+  }
+
+  /**
+   * Samza notes the offsets on the caller's thread, and without a lock. Of two writers, the slower
+   * would set the checkpoint back, where it would stay until another message came.
+   */
+  private synchronized void complete(TaskCallback callback) {
+    callback.complete();
   }
 }
