@@ -92,6 +92,8 @@ describe('a topology on a Storm cluster (runtime: process)', () => {
     const job = await submit(changes, { store: await inCassandra() })
     const topicsBefore = await job.topics()
     expect(await job.start()).toMatchObject({ 'nimbus.version': '2.8.3', 'topology.workers': '2' })
+    // As in a trial, the canary is through before the gate closes.
+    await job.call('reachPhase', 0)
     await job.call('hold')
     await job.send(contents.records)
     await job.call('reachPhase', 0)
