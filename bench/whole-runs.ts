@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
+import { processorNames } from '../dist/model/settings.js'
 import { nowMs } from '../dist/model/time.js'
 import type { Trial } from '../dist/model/trial.js'
 import { median, printRatio } from './figures.ts'
@@ -7,17 +8,27 @@ import { runCommand } from './run-command.ts'
 
 /** Timed from outside, so that storing each trial counts too. */
 export async function benchOverhead(): Promise<void> {
-  const endsMs: number[] = []
-  const trials = await runCommand(['input.herd.seconds=100', 'repeats=30'], { onTrial: () => endsMs.push(nowMs()) })
-  const gaps = trials
-    .slice(1)
-    .map(
+  for (const processor of processorNames) {
+    const endsMs: number[] = []
+    const settings = [
+      `processor=${processor}`,
+      'input.herd.seconds=100',
+      'commitPeriod=200ms',
+      'warmUps=2',
+      'repeats=15',
+    ]
+    const trials = (await runCommand(settings, { onTrial: () => endsMs.push(nowMs()) })).slice(1)
+    const gaps = trials.map(
       ({ processingMs, overheadMs }, index) =>
         (endsMs[index + 1] ?? 0) - (endsMs[index] ?? 0) - (processingMs ?? 0) - (overheadMs?.commitPhase ?? 0),
     )
-  console.log(
-    `Harness time between trials on the kafka sink: median ${Math.round(median(gaps))} ms, worst ${Math.round(Math.max(...gaps))} ms`,
-  )
+    const jobMs = median(trials.map(({ overheadMs }) => overheadMs?.job ?? Number.NaN))
+    const against = `, ${(median(gaps) / jobMs).toFixed(2)}× the ${Math.round(jobMs)} ms of its own start and stop`
+    console.log(
+      `Between trials of ${processor}: median ${Math.round(median(gaps))} ms${processor === 'adapter' ? '' : against}; ` +
+        `worst ${Math.round(Math.max(...gaps))} ms`,
+    )
+  }
 }
 
 /** The peak over the whole command, with writing the input and checking the rows. */

@@ -107,8 +107,11 @@ export interface Trial {
   direct: DirectRun | null
   cpuSeconds: Record<Role, number | null>
   peakMemoryBytes: Record<Role | 'harness', number | null>
-  /** Untimed work: the harness's own, and the wait for the commit phase. Neither includes starting servers. */
-  overheadMs: { harness: number; commitPhase: number } | null
+  /**
+   * Untimed work: the harness's, the part of it that the processor took to start and stop its job, and the wait for
+   * the commit phase. None includes starting servers.
+   */
+  overheadMs: { harness: number; job?: number; commitPhase: number } | null
 }
 
 /** The first few ids of each kind of bad row. */

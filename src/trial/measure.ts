@@ -20,6 +20,8 @@ const AUDIT_TIMEOUT_MS = 3_600_000
 export interface Measurement extends Timed {
   effective: Run['effective'][string]
   commitPhaseWaitMs: number
+  /** How long the processor took to start the job and to stop it. */
+  jobMs: number
   resolutionMs: number
   usages: Usages
   audit: Audit
@@ -32,7 +34,7 @@ export async function measure(plan: TrialPlan, stage: Stage, mark: Mark, signal:
   const { settings, input, load } = plan
   const { observer, host } = stage
   const supervisor = new Supervisor(stage, signal)
-  const { job, effective } = await startPipeline(plan, stage, signal)
+  const { job, effective, jobStartMs } = await startPipeline(plan, stage, signal)
   await supervisor.waitFor(() => ({ canaries: settings.partitions, rows: 0 }), CANARY_PATIENCE_MS)
   mark('canary visible')
   const meter = await UsageMeter.open(stage)
@@ -54,7 +56,9 @@ export async function measure(plan: TrialPlan, stage: Stage, mark: Mark, signal:
   const { progress } = supervisor
   const resolutionMs = await observer.channel.call('stopWatching', undefined, signal)
   // The job ends first, so that no late write escapes the verdict.
+  const stoppedAtMs = nowMs()
   await host.channel.call('stop', undefined, signal)
+  const jobMs = jobStartMs + nowMs() - stoppedAtMs
   const order = {
     input,
     records: sent.records,
@@ -66,14 +70,14 @@ export async function measure(plan: TrialPlan, stage: Stage, mark: Mark, signal:
   }
   const audit = await observer.channel.call('audit', order, signal, AUDIT_TIMEOUT_MS)
   mark('rows checked')
-  return { ...timed, effective, commitPhaseWaitMs, resolutionMs, usages: meter.usages, audit, progress }
+  return { ...timed, effective, commitPhaseWaitMs, jobMs, resolutionMs, usages: meter.usages, audit, progress }
 }
 
 async function startPipeline(
   plan: TrialPlan,
   stage: Stage,
   signal: AbortSignal,
-): Promise<{ job: Job; effective: Measurement['effective'] }> {
+): Promise<{ job: Job; effective: Measurement['effective']; jobStartMs: number }> {
   const { settings, workload } = plan
   const { partitions, acks, compression, kafkaBufferBytes } = settings
   const broker = stage.broker
@@ -100,10 +104,12 @@ async function startPipeline(
     settings,
     flaky: flakyOf(plan),
   }
+  const submittedAtMs = nowMs()
   const processor = await stage.host.channel.call('start', job, signal, START_TIMEOUT_MS)
+  const jobStartMs = nowMs() - submittedAtMs
   await stage.observer.channel.call('watch', [...places], signal)
   if (isReflow(settings)) await stage.observer.channel.call('watchDeadLetters', reflowTopicsOf(group)[2], signal)
-  return { job, effective: { source, processor } }
+  return { job, effective: { source, processor }, jobStartMs }
 }
 
 /** Ends the trial's work and removes its topic and places. */

@@ -67,14 +67,18 @@ export async function runTrial(
   if (!measurement) return finishedByError(failure, plan.commitPhase)
 
   const { result, detail } = outcomeOf(plan, measurement)
-  const { startMs, endMs, commitPhaseWaitMs, sent, effective } = measurement
+  const { startMs, endMs, commitPhaseWaitMs, jobMs, sent, effective } = measurement
   const fillMs = plan.settings.load === 'backlog' ? sent.acknowledgedMs - sent.startMs : 0
   const harnessMs = nowMs() - beganMs - (endMs - startMs) - commitPhaseWaitMs - fillMs
   return {
     result: {
       ...result,
       commitPhase: plan.commitPhase,
-      overheadMs: { harness: Math.round(harnessMs), commitPhase: Math.round(commitPhaseWaitMs) },
+      overheadMs: {
+        harness: Math.round(harnessMs),
+        job: Math.round(jobMs),
+        commitPhase: Math.round(commitPhaseWaitMs),
+      },
     },
     detail: { ...detail, events: events.map(({ atMs, name }) => ({ atMs: Math.round(atMs - startMs), name })) },
     effective,
