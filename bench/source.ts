@@ -19,6 +19,7 @@ import { median, printRatio } from './figures.ts'
 
 const ROUNDS = 3
 const PAYLOADS = 100_000
+const KEYS = 10
 const LONGEST_MS = 600_000
 const signal = new AbortController().signal
 const options = { jit: 'full', native: {} } as const
@@ -98,7 +99,7 @@ function prepare(payloads: readonly string[], directory: string): Promise<Prepar
     for (const [index, payload] of payloads.entries())
       writer.record(
         { partition: 0, samples: 1, due: index + 1 },
-        Buffer.from(`cow-${index % 10}`),
+        Buffer.from(String(index % KEYS)),
         Buffer.from(payload),
       )
     writer.row({ partition: 0, seq: 1, values: [], due: payloads.length, settles: payloads.length + 1 })
@@ -161,8 +162,9 @@ async function runPeer(
     'sh',
     ...java,
     ...load,
-    '--producer-props',
-    `bootstrap.servers=${host}:${port}`,
+    ...['--key-distribution', 'range', '--record-key-range', String(KEYS)],
+    ...['--bootstrap-server', `${host}:${port}`],
+    '--command-property',
     ...PEER_TUNING,
   ]
   const output = await runToEnd(command, { name: 'ProducerPerformance', timeoutMs: LONGEST_MS })

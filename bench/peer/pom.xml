@@ -8,7 +8,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-tools</artifactId>
-      <version>4.1.2</version>
+      <version>4.4.0</version>
     </dependency>
   </dependencies>
 </project>
