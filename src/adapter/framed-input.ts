@@ -15,7 +15,9 @@ export interface InputFormat {
 
 /** Writes records as a program reads them, many to a write. */
 export class FramedInput {
-  private chunk = Buffer.alloc(0)
+  private chunk: Buffer = Buffer.alloc(0)
+  /** Chunks that the program has been given in full. A new one would cost a page fault for each 4 KiB. */
+  private readonly spare: Buffer[] = []
   private readonly copier = new ByteCopier()
   private readonly isLines: boolean
   private start = 0
@@ -25,7 +27,8 @@ export class FramedInput {
 
   constructor(
     private readonly format: InputFormat,
-    private readonly write: (bytes: Buffer) => void,
+    /** Calls back once it has no more need of these bytes, or of any before them. */
+    private readonly write: (bytes: Buffer, onWritten?: () => void) => void,
   ) {
     this.isLines = format.framing === 'lines'
   }
@@ -38,11 +41,7 @@ export class FramedInput {
     if (isLines && this.holdsNewline(buffer, valueStart, valueEnd))
       this.refuse(partition, offset, 'holds a newline, so it would become two. Use the framing "length"')
     const needed = LENGTH_BYTES + LONGEST_MARK_BYTES + size
-    if (this.at + needed > this.chunk.length) {
-      this.flush()
-      this.chunk = Buffer.allocUnsafeSlow(Math.max(CHUNK_BYTES, needed))
-      this.start = this.at = 0
-    }
+    if (this.at + needed > this.chunk.length) this.nextChunk(needed)
     const { chunk } = this
     let at = isLines ? this.at : this.at + LENGTH_BYTES
     if (format.isMarked) at = writeMark(chunk, at, partition, offset)
@@ -55,6 +54,15 @@ export class FramedInput {
   flush(): void {
     if (this.at > this.start) this.write(this.chunk.subarray(this.start, this.at))
     this.start = this.at
+  }
+
+  private nextChunk(needed: number): void {
+    const { chunk, spare } = this
+    if (chunk.length === CHUNK_BYTES) this.write(chunk.subarray(this.start, this.at), () => spare.push(chunk))
+    else this.flush()
+    this.chunk =
+      needed > CHUNK_BYTES ? Buffer.allocUnsafeSlow(needed) : (spare.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES))
+    this.start = this.at = 0
   }
 
   private holdsNewline(buffer: Buffer, start: number, end: number): boolean {

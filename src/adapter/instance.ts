@@ -111,7 +111,7 @@ export class Instance {
     const { program, maxRecordBytes } = options
     const framing = input.framing ?? program.framing ?? 'lines'
     const format = { topic: input.topic, framing, isMarked: program.progress === 'marked', maxRecordBytes }
-    const framed = new FramedInput(format, (bytes) => stream.write(bytes))
+    const framed = new FramedInput(format, (bytes, onWritten) => stream.write(bytes, onWritten))
     const queue = isChunk ? undefined : new ProgramQueue(stream, this.context)
     if (queue) this.feeds.push(queue)
     const give = (lane: Lane, mostBytes: number, mostRecords?: number): void => {

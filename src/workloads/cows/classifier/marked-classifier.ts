@@ -28,7 +28,7 @@ export class MarkedClassifier {
     this.scanner = new SampleScanner(this.signals)
   }
 
-  /** Takes the next bytes, cut anywhere, and gives all the output that they allow. */
+  /** Takes the next bytes, cut anywhere, and gives all the output that they allow. It keeps no hold on `chunk`. */
   push(chunk: Buffer): string {
     const firstEnd = chunk.indexOf(NEWLINE) + 1
     const lastEnd = chunk.lastIndexOf(NEWLINE) + 1
@@ -37,7 +37,7 @@ export class MarkedClassifier {
       this.readLines(chunk.subarray(firstEnd, lastEnd))
       this.unendedLine = []
     }
-    this.unendedLine.push(chunk.subarray(lastEnd))
+    this.unendedLine.push(Buffer.from(chunk.subarray(lastEnd)))
     for (const stream of this.touched) if (stream.hasNewMark()) this.output += `${stream.takeMark()}\n`
     this.touched.clear()
     const { output } = this

@@ -6,6 +6,11 @@ const ZERO = '0'.charCodeAt(0)
 const MINUS = '-'.charCodeAt(0)
 const POINT = '.'.charCodeAt(0)
 
+/** A 1 in each of four bytes that is a comma. ASCII leaves each top bit free to carry. */
+const commasAt = (view: DataView, at: number): number =>
+  (~((view.getInt32(at, true) ^ 0x2c2c2c2c) + 0x7f7f7f7f) >>> 7) & 0x01010101
+const sumOfBytes = (word: number): number => Math.imul(word, 0x01010101) >>> 24
+
 /** Reads fields straight from bytes, with no string or array for a sample. */
 export class SampleScanner {
   at = 0
@@ -57,10 +62,15 @@ export class SampleScanner {
     const { bytes, view, end } = this
     let { at } = this
     let left = count
-    // Most of a sample is skipped, so commas are counted four bytes at a time. ASCII leaves each top bit free to carry.
+    // Most of a sample is skipped, so commas are counted sixteen bytes at a time, and then four.
+    for (; at + 16 <= end; at += 16) {
+      const flags = commasAt(view, at) + commasAt(view, at + 4) + commasAt(view, at + 8) + commasAt(view, at + 12)
+      const commas = sumOfBytes(flags)
+      if (commas >= left) break
+      left -= commas
+    }
     for (; at + 4 <= end; at += 4) {
-      const commaBits = ~((view.getInt32(at, true) ^ 0x2c2c2c2c) + 0x7f7f7f7f) & 0x80808080
-      const commas = Math.imul(commaBits >>> 7, 0x01010101) >>> 24
+      const commas = sumOfBytes(commasAt(view, at))
       if (commas >= left) break
       left -= commas
     }
