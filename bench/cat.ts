@@ -91,8 +91,7 @@ function peer(classPath: string, broker: Endpoint, group: string): string[] {
 
 async function fill(broker: Endpoint, lap: Buffer[], records: number): Promise<void> {
   await createTopic(broker, INPUT, 1, signal)
-  const options = { broker, topic: INPUT, acks: 'all', compression: 'none', batchBytes: DEFAULT_BATCH_BYTES } as const
-  await using producer = await Producer.open(options)
+  await using producer = await Producer.open({ broker, topic: INPUT })
   const encoded = encodeRecords(lap)
   for (let sent = 0; sent < records; sent += lap.length) {
     producer.append(0, encoded)

@@ -1,9 +1,7 @@
 import { isUsersToFix } from '../kafka/connect.ts'
-import { DEFAULT_BATCH_BYTES, Producer } from '../kafka/producer.ts'
-import { encodeRecords } from '../kafka/record-encoder.ts'
+import { Producer } from '../kafka/producer.ts'
 import { GIVE_UP_MS, TopicLinks } from '../kafka/topic-links.ts'
 import { reflowTopicsOf, storeIdOf } from '../model/copied-row.ts'
-import { endOfInput } from '../model/end-of-input.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
 import type { Writer } from '../model/sink.ts'
@@ -59,12 +57,7 @@ export class OpenOutputs implements AsyncDisposable {
 
   /** Writes the end record to every partition of every topic. */
   async end(producerName: string): Promise<void> {
-    const { key, value } = endOfInput(producerName)
-    for (const { producer, partitions } of this.all.flatMap(({ topic }) => topic ?? [])) {
-      for (let partition = 0; partition < partitions; partition++)
-        producer.append(partition, encodeRecords([value], key))
-      await producer.deliver()
-    }
+    for (const { topic } of this.all) await topic?.producer.endInput(producerName)
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -83,6 +76,5 @@ async function openTopic(broker: Endpoint, topic: string, signal: AbortSignal): 
     signal,
     isFinal: isUsersToFix,
   })
-  const options = { broker, topic, acks: 'all', compression: 'none', batchBytes: DEFAULT_BATCH_BYTES } as const
-  return { name: topic, partitions: links.leaders.length, producer: await Producer.open(options, signal) }
+  return { name: topic, partitions: links.leaders.length, producer: await Producer.open({ broker, topic }, signal) }
 }

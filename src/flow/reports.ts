@@ -35,8 +35,7 @@ export class Reporter implements AsyncDisposable {
     warn: (message: string) => void,
     signal: AbortSignal,
   ): Promise<Reporter> {
-    const options = { broker, topic, acks: 'all', compression: 'none', batchBytes: BATCH_BYTES } as const
-    return new Reporter(await Producer.open(options, signal), id, warn)
+    return new Reporter(await Producer.open({ broker, topic, batchBytes: BATCH_BYTES }, signal), id, warn)
   }
 
   publish(report: Report): void {

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path'
 import { crc32c } from '../kafka/crc32c.ts'
-import { DEFAULT_BATCH_BYTES, Producer } from '../kafka/producer.ts'
+import { Producer } from '../kafka/producer.ts'
 import { encodeRecords } from '../kafka/record-encoder.ts'
-import { endOfInput } from '../model/end-of-input.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
 import { dueAfterMs } from '../model/load.ts'
@@ -54,8 +53,7 @@ export async function sendSource(
   tally: Tally,
   signal: AbortSignal,
 ): Promise<void> {
-  const options = { broker, topic, acks: 'all', compression: 'none', batchBytes: DEFAULT_BATCH_BYTES } as const
-  await using producer = await Producer.open(options, signal)
+  await using producer = await Producer.open({ broker, topic }, signal)
   // By hash, so that two sources agree on a key's partition and a step can join them.
   const partitionOf = (key: string | undefined): number =>
     (key === undefined ? tally.records : crc32c(Buffer.from(key, 'latin1'))) % partitions
@@ -76,8 +74,5 @@ export async function sendSource(
       signal,
     )
   }
-  await unlessAborted(producer.deliver(), signal)
-  const { key, value } = endOfInput(id)
-  for (let partition = 0; partition < partitions; partition++) producer.append(partition, encodeRecords([value], key))
-  await unlessAborted(producer.deliver(), signal)
+  await unlessAborted(producer.endInput(id), signal)
 }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { type Connection, initProducerIdV4 } from '@platformatic/kafka'
+import { endOfInput } from '../model/end-of-input.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { DeadlineError, messageOf } from '../model/errors.ts'
 import type { Acks, Compression } from '../model/settings.ts'
@@ -9,16 +10,17 @@ import { BatchBuilder, NO_PRODUCER, type ProducerIdentity } from './batch-builde
 import { isUsersToFix } from './connect.ts'
 import { produce } from './produce-request.ts'
 import { BrokerRefusal, DUPLICATE_SEQUENCE, OUT_OF_ORDER_SEQUENCE } from './protocol-error.ts'
+import { encodeRecords } from './record-encoder.ts'
 import { BATCHES_REMEMBERED, SendWindow, type Sequenced } from './send-window.ts'
 import { GIVE_UP_MS, RETRY_PAUSE_MS, TopicLinks } from './topic-links.ts'
 
 export interface ProducerOptions {
   broker: Endpoint
   topic: string
-  /** Only `all` is idempotent, as in Kafka's own client. */
-  acks: Acks
-  compression: Compression
-  batchBytes: number
+  /** Only `all`, the default, is idempotent, as in Kafka's own client. */
+  acks?: Acks
+  compression?: Compression
+  batchBytes?: number
 }
 
 /** Just under what a broker accepts by default. */
@@ -56,7 +58,7 @@ export class Producer implements AsyncDisposable {
   private failingSinceMs: number | undefined
 
   private constructor(
-    private readonly options: ProducerOptions,
+    private readonly options: Required<ProducerOptions>,
     private readonly links: TopicLinks,
     private readonly identity: ProducerIdentity,
   ) {
@@ -69,13 +71,14 @@ export class Producer implements AsyncDisposable {
     }))
   }
 
-  static async open(options: ProducerOptions, signal?: AbortSignal): Promise<Producer> {
+  static async open(given: ProducerOptions, signal?: AbortSignal): Promise<Producer> {
+    const options = { acks: 'all', compression: 'none', batchBytes: DEFAULT_BATCH_BYTES, ...given } as const
     const links = new TopicLinks(options.broker, options.topic)
     const identify = async (): Promise<ProducerIdentity> => {
       await links.refresh()
       if (options.acks !== 'all') return NO_PRODUCER
-      const given = await initProducerIdV4.api.async(links.leaders[0] as Connection, null, 60_000, -1n, -1)
-      return { id: given.producerId, epoch: given.producerEpoch }
+      const granted = await initProducerIdV4.api.async(links.leaders[0] as Connection, null, 60_000, -1n, -1)
+      return { id: granted.producerId, epoch: granted.producerEpoch }
     }
     try {
       const failure = `Kafka did not accept a producer for ${options.topic}`
@@ -119,6 +122,14 @@ export class Producer implements AsyncDisposable {
     const targets = this.lanes.map(({ window, open }) => ({ window, records: window.added + (open?.count ?? 0) }))
     this.flush()
     await this.until(() => targets.every(({ window, records }) => window.acknowledged >= records))
+  }
+
+  /** Ends every partition in this producer's name, after all that it was given. */
+  async endInput(name: string): Promise<void> {
+    await this.deliver()
+    const { key, value } = endOfInput(name)
+    for (const { partition } of this.lanes) this.append(partition, encodeRecords([value], key))
+    await this.deliver()
   }
 
   /** Tests the condition after each response. Rejects if the producer has failed. */

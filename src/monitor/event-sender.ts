@@ -1,5 +1,5 @@
 import { ensureTopic } from '../kafka/admin.ts'
-import { DEFAULT_BATCH_BYTES, Producer } from '../kafka/producer.ts'
+import { Producer } from '../kafka/producer.ts'
 import { encodeRecords } from '../kafka/record-encoder.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
@@ -24,8 +24,7 @@ export interface EventSender extends AsyncDisposable {
 export async function openEventSender(broker: Endpoint, topic: string, signal: AbortSignal): Promise<EventSender> {
   const partitions = await ensureTopic(broker, topic, 1, signal, { settings })
   if (partitions !== 1) throw new InputError(`The topic ${topic} has ${partitions} partitions. The monitor needs 1.`)
-  const options = { broker, topic, acks: 'all', compression: 'none', batchBytes: DEFAULT_BATCH_BYTES } as const
-  const producer = await Producer.open(options, signal)
+  const producer = await Producer.open({ broker, topic }, signal)
   return {
     async send(events: readonly MonitorEvent[]): Promise<void> {
       if (events.length === 0) return

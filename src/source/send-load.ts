@@ -1,8 +1,6 @@
 import type { PreparedInput } from '../inputs/prepared-input.ts'
 import { RecordReader } from '../inputs/record-reader.ts'
 import type { Producer } from '../kafka/producer.ts'
-import { encodeRecords } from '../kafka/record-encoder.ts'
-import { endOfInput } from '../model/end-of-input.ts'
 import type { Load } from '../model/load.ts'
 import { TICK_MS } from '../model/tick.ts'
 import { nowMs } from '../model/time.ts'
@@ -63,7 +61,8 @@ export async function sendLoad(producer: Producer, input: PreparedInput, load: L
   const handedOverMs = nowMs()
   await producer.deliver()
   const acknowledgedMs = nowMs()
-  if (input.program) await endInput(producer, input.byPartition.length)
+  // The program then sees the end of its input, as it does when run directly.
+  if (input.program) await producer.endInput('source')
   const { startMs, samples, records, rows, lateness } = pacer
   return {
     startMs,
@@ -77,13 +76,6 @@ export async function sendLoad(producer: Producer, input: PreparedInput, load: L
     latenessMs: lateness.summary(),
     timeline: [...timeline.points, [acknowledgedMs, records]],
   }
-}
-
-/** The program then sees the end of its input, as it does when run directly. */
-async function endInput(producer: Producer, partitions: number): Promise<void> {
-  const { key, value } = endOfInput('source')
-  for (let partition = 0; partition < partitions; partition++) producer.append(partition, encodeRecords([value], key))
-  await producer.deliver()
 }
 
 /** Halves its points whenever they are too many, so a long run takes no more memory than a short one. */

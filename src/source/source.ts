@@ -4,7 +4,7 @@ import type { Load } from '../model/load.ts'
 import { nodeServer } from '../services/node-server.ts'
 import type { Sent } from './send-load.ts'
 
-export interface SourceOptions extends Omit<ProducerOptions, 'batchBytes'> {
+export interface SourceOptions extends Required<Omit<ProducerOptions, 'batchBytes'>> {
   /** Null is the tuned default. */
   batchBytes: number | null
   partitions: number

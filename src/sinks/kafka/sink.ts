@@ -1,6 +1,6 @@
 import { createTopic, deleteTopic, describeCluster, endOffsets, ensureTopic } from '../../kafka/admin.ts'
 import { Fetcher } from '../../kafka/fetcher.ts'
-import { DEFAULT_BATCH_BYTES, Producer } from '../../kafka/producer.ts'
+import { Producer } from '../../kafka/producer.ts'
 import type { Endpoint } from '../../model/endpoint.ts'
 import { InputError } from '../../model/errors.ts'
 import { groupBy } from '../../model/group-by.ts'
@@ -38,14 +38,7 @@ export const kafkaSink: Sink = {
   drop: ({ endpoint, name }: Place, signal: AbortSignal) => unlessAborted(deleteTopic(endpoint, name), signal),
 
   async writer({ endpoint, name, table }: Place): Promise<Writer> {
-    const options = {
-      broker: endpoint,
-      topic: name,
-      acks: 'all',
-      compression: 'none',
-      batchBytes: DEFAULT_BATCH_BYTES,
-    } as const
-    const producer = await Producer.open(options)
+    const producer = await Producer.open({ broker: endpoint, topic: name })
     const encode = rowEncoder(table)
     return {
       async write(rows: readonly Row[], signal: AbortSignal): Promise<void> {
