@@ -85,14 +85,15 @@ export async function createPlaces(
   using grace = withGrace(signal)
   const creating = attached.length > 0 ? grace.signal : signal
   await stage.attachment.record(plan.name, attached)
-  for (const name of topicsOf(plan, topic)) {
-    signal.throwIfAborted()
-    await unlessAborted(createTopic(stage.broker, name, settings.partitions, creating, options), creating)
-  }
-  for (const place of places) {
-    signal.throwIfAborted()
-    await (await loadSink(place.kind)).create(place, creating)
-  }
+  signal.throwIfAborted()
+  // Even after a failure all must have ended, or one could be made after the clean-up had looked for it.
+  const made = await Promise.allSettled([
+    ...topicsOf(plan, topic).map((name) =>
+      unlessAborted(createTopic(stage.broker, name, settings.partitions, creating, options), creating),
+    ),
+    ...places.map(async (place) => (await loadSink(place.kind)).create(place, creating)),
+  ])
+  for (const each of made) if (each.status === 'rejected') throw each.reason
   return { topic, group: topic, places }
 }
 
