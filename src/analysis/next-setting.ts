@@ -2,13 +2,15 @@ import type { Settings } from '../model/settings.ts'
 import type { BottleneckKind } from './diagnosis.ts'
 
 /** What to try against a bottleneck. A `key=value` can follow `--set` as it stands. */
-export function nextSetting(kind: BottleneckKind, settings: Settings): string {
+export function nextSetting(kind: BottleneckKind, settings: Settings, canPackRecords: boolean): string {
   const { partitions, parallelism, samplesPerRecord, maxUncommitted, commitPeriodMs, load, rate } = settings
   const moreTasks = `parallelism=${2 * parallelism}${partitions < 2 * parallelism ? ` with partitions=${2 * parallelism}` : ''}`
-  const largerRecords = `samplesPerRecord=${10 * samplesPerRecord}`
+  const largerRecords = canPackRecords ? `samplesPerRecord=${10 * samplesPerRecord}` : undefined
   switch (kind) {
     case 'source':
-      return load === 'replay' ? 'load=backlog, which leaves the source out of the time' : largerRecords
+      return load === 'replay'
+        ? 'load=backlog, which leaves the source out of the time'
+        : (largerRecords ?? 'A lower rate')
     case 'broker':
       return `compression=${settings.compression === 'none' ? 'lz4' : 'none'}, or partitions=${2 * partitions}; check its quotas`
     case 'commit limit':
@@ -22,7 +24,7 @@ export function nextSetting(kind: BottleneckKind, settings: Settings): string {
     case 'observer':
       return partitions > 1 ? `partitions=${Math.floor(partitions / 2)}` : 'A lower rate, or fewer stores'
     case 'cores':
-      return `More cores or a quieter machine, or ${largerRecords}`
+      return `More cores or a quieter machine${largerRecords ? `, or ${largerRecords}` : ''}`
     case 'none':
       return `rate=${2 * (rate ?? 0)}, or a search for the highest rate`
     case 'unclear':

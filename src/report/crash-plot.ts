@@ -13,7 +13,7 @@ const costs = [
 ] as const
 
 /** What a crash costs at each commit period, against what that period gains while nothing crashes. */
-export function crashPlots({ results, axes, varying }: Analysis): Plot[] {
+export function crashPlots({ results, contests, axes, varying }: Analysis): Plot[] {
   const periodOf = ({ point }: PointResult): number => point.settings.commitPeriodMs
   const crashed = results
     .filter((result) => result.point.settings.fault === 'kill-processor' && isContender(result) && !result.search)
@@ -53,9 +53,11 @@ export function crashPlots({ results, axes, varying }: Analysis): Plot[] {
     ...panelsBy({ title: 'Commit period (ms)' }, periodOf, false),
   ].filter(({ traces }) => traces.some(({ dots }) => dots.length > 0))
   if (panels.length === 0) return []
+  const isLevel = contests.every(({ beaten }) => beaten.every(hasFault))
   const notes = [
     'Each dot is the mean at one commit period. Error bars are 95% intervals, cut at the frame.',
     ...(hasSteady ? ['Steady throughput is that of the same settings with no fault and no schedule.'] : []),
+    ...(hasSteady && isLevel ? ['The throughputs show no detectable difference, so their order may be chance.'] : []),
     ...(crashed.some((result) => !faultCostOf(result).caughtUp)
       ? ['Hollow: a load ended before its pipeline had caught up, so recovery took at least this long.']
       : []),

@@ -1,13 +1,15 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import { bottleneckAt } from '../analysis/bottleneck.ts'
+import type { Bottleneck } from '../analysis/diagnosis.ts'
 import type { Estimate } from '../analysis/estimate.ts'
 import { faultCostOf, hasFault, meanOver } from '../analysis/fault-cost.ts'
 import { nextSetting } from '../analysis/next-setting.ts'
-import { trialsOf } from '../analysis/point-result.ts'
+import { type PointResult, trialsOf } from '../analysis/point-result.ts'
 import { formatBracket } from '../analysis/search-result.ts'
 import { formatEstimate } from '../analysis/wording.ts'
 import { groupBy } from '../model/group-by.ts'
 import { formatCount } from '../model/units.ts'
+import { programInputOf } from '../workloads/program-inputs.ts'
 import { html, type Markup, tableSection } from './markup.ts'
 import { NOT_MEASURED, type TextTable } from './result-table.ts'
 import { pointName } from './trial-sections.ts'
@@ -33,12 +35,14 @@ export function faultTable(analysis: Analysis): TextTable {
   return { head: ['Point', 'Fault', 'Recovery (95%)', 'Replayed records', 'Duplicate rows', 'Lost or wrong'], rows }
 }
 
+function adviceAt({ kind }: Bottleneck, { point }: PointResult, { run }: Analysis): string {
+  return nextSetting(kind, point.settings, !programInputOf(run.scenario))
+}
+
 function bottleneckTable(analysis: Analysis): TextTable {
   const rows = analysis.results.flatMap((result) => {
     const found = bottleneckAt(result, analysis.run.machine.cores)
-    return found
-      ? [[pointName(result, analysis), found.kind, found.evidence, nextSetting(found.kind, result.point.settings)]]
-      : []
+    return found ? [[pointName(result, analysis), found.kind, found.evidence, adviceAt(found, result, analysis)]] : []
   })
   return { head: ['Point', 'Bottleneck', 'Evidence', 'Try next'], rows }
 }
@@ -49,7 +53,7 @@ export function bottleneckSummary(analysis: Analysis): string[] {
   return leaders.flatMap((result) => {
     const found = bottleneckAt(result, analysis.run.machine.cores)
     if (!found || found.kind === 'none' || found.kind === 'unclear') return []
-    return `Bottleneck at ${pointName(result, analysis)}: ${found.kind}. ${found.evidence} Try: ${nextSetting(found.kind, result.point.settings)}.`
+    return `Bottleneck at ${pointName(result, analysis)}: ${found.kind}. ${found.evidence} Try: ${adviceAt(found, result, analysis)}.`
   })
 }
 

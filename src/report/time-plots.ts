@@ -36,7 +36,7 @@ async function plotOf(result: PointResult, analysis: Analysis): Promise<Plot[]> 
   const { series, gauges } = await analysis.detailOf(trial)
   if (!series) return []
   const x = { title: 'Time (s)', max: Math.ceil((series.stepMs * series.seen.length) / 1000) }
-  const quantities = [...flowOf(series), ...(gauges ? gaugesOf(gauges) : [])]
+  const quantities = [...flowOf(series), ...(gauges ? gaugesOf(gauges, trial) : [])]
   const which =
     sound.length > 1
       ? `, the median of ${counted(sound.length, 'trial')}`
@@ -86,11 +86,15 @@ function flowOf({ stepMs, sent, seen, worstLatencyMs }: Series): Quantity[] {
   ]
 }
 
-function gaugesOf({ atMs, values }: Gauges): Quantity[] {
+function gaugesOf({ atMs, values }: Gauges, { fault, settings }: Trial): Quantity[] {
+  // A dead processor gives no readings, so the line is broken there.
+  const outage =
+    fault && settings.fault === 'kill-processor' ? [{ x: (fault.atMs + fault.undoneMs) / 2000, y: null }] : []
   return Object.entries(values)
     .slice(0, MOST_GAUGES)
     .map(([title, readings]) => {
-      const dots = readings.map((y, index) => ({ x: (atMs[index] ?? 0) / 1000, y })).filter(({ x }) => x >= 0)
+      const read = readings.map((y, index) => ({ x: (atMs[index] ?? 0) / 1000, y }))
+      const dots = [...outage, ...read].sort((a, b) => a.x - b.x)
       // A line of zeros would otherwise get an axis from -1.
       const y = readings.some(Boolean) ? { title } : { title, max: 1 }
       return { y, traces: [{ series: 0, look: 'line', dots }] }

@@ -3,6 +3,7 @@ import type { Workload, WorkloadFamily } from '../model/workload.ts'
 import { openCowWorkload } from './cows/workload.ts'
 import { openMonitoringWorkload } from './monitoring/workload.ts'
 import { openProgramWorkload } from './program/workload.ts'
+import { type ProgramInput, programInputOf } from './program-inputs.ts'
 import type { WorkloadRequest } from './workload-keys.ts'
 
 type Opened = Promise<Workload | WorkloadFamily>
@@ -11,7 +12,7 @@ type Open = (request: WorkloadRequest, signal: AbortSignal) => Opened
 const openCows: Open = ({ input }, signal) => openCowWorkload(input, signal)
 
 /** By the key of `input` that calls for it. */
-const workloads: Record<string, Open> = {
+const workloads: Record<ProgramInput, Open> = {
   lines: openProgramWorkload,
   plugs: openProgramWorkload,
   events: openMonitoringWorkload,
@@ -22,8 +23,9 @@ export function openWorkloadOf(
   scenario: Pick<Scenario, 'input' | 'workload' | 'output' | 'points'>,
   signal: AbortSignal,
 ): Opened {
-  const { input, workload, output, points } = scenario
+  const { workload, output, points } = scenario
   const namesProgram = workload || output || points.some(({ settings }) => settings.command)
-  const open = Object.entries(workloads).find(([kind]) => kind in input)?.[1]
-  return (open ?? (namesProgram ? openProgramWorkload : openCows))(scenario as WorkloadRequest, signal)
+  const kind = programInputOf(scenario)
+  const open = kind ? workloads[kind] : namesProgram ? openProgramWorkload : openCows
+  return open(scenario as WorkloadRequest, signal)
 }

@@ -57,8 +57,11 @@ test('a cause needs most of the trials', () => {
 test('every suggested setting is one that --set takes', async () => {
   const kinds = ['source', 'broker', 'commit limit', 'processor', 'sink', 'observer', 'cores', 'none', 'unclear']
   const settings = { ...plain.settings, partitions: 2, parallelism: 2, rate: 1000 }
-  const pairs = kinds.flatMap((kind) => nextSetting(kind, settings).match(/\w+=\w+/g))
+  const pairs = kinds.flatMap((kind) => nextSetting(kind, settings, true).match(/\w+=\w+/g))
   for (const pair of pairs) expect((await loadScenario('quick', [pair])).scenario.points, pair).not.toHaveLength(0)
+  // A program's records are single lines.
+  const forProgram = kinds.map((kind) => nextSetting(kind, { ...settings, load: 'paced' }, false))
+  expect(forProgram.join()).not.toMatch(/samplesPerRecord|undefined/)
 })
 
 test('the worst replay is the longest stretch that was due and not committed', () => {

@@ -53,7 +53,7 @@ test("a crash's cost is set against the throughput of the same period, and drawn
   const heights = (title) =>
     csvIn(directory, 'charts', timeline).flatMap(({ yTitle, y }) => (yTitle === title ? y : []))
   expect(heights('Samples/s')).toEqual([990, 0, 2010, 1000, 1000, 1000])
-  expect(heights('Queue length')).toEqual([0, 7])
+  expect(heights('Queue length')).toEqual([0, null, 7])
 })
 
 test('a goal gives a front, settings to paste, and a miss that the run can exit on', async () => {
