@@ -1,11 +1,16 @@
 import type { Settings } from '../model/settings.ts'
 import type { BottleneckKind } from './diagnosis.ts'
 
+const USUAL_BUFFER_BYTES = 1e6
+
 /** What to try against a bottleneck. A `key=value` can follow `--set` as it stands. */
 export function nextSetting(kind: BottleneckKind, settings: Settings, canPackRecords: boolean): string {
   const { partitions, parallelism, samplesPerRecord, maxUncommitted, commitPeriodMs, load, rate } = settings
   const moreTasks = `parallelism=${2 * parallelism}${partitions < 2 * parallelism ? ` with partitions=${2 * parallelism}` : ''}`
   const largerRecords = canPackRecords ? `samplesPerRecord=${10 * samplesPerRecord}` : undefined
+  // Each request has its cost in every stage, so whichever is named, small buffers are the first thing to change.
+  const hasSmallBuffers = (settings.kafkaBufferBytes ?? USUAL_BUFFER_BYTES) < USUAL_BUFFER_BYTES / 4
+  if (hasSmallBuffers && ['source', 'broker', 'processor', 'cores'].includes(kind)) return 'kafkaBuffer=1MB'
   switch (kind) {
     case 'source':
       return load === 'replay'

@@ -64,6 +64,13 @@ test('every suggested setting is one that --set takes', async () => {
   expect(forProgram.join()).not.toMatch(/samplesPerRecord|undefined/)
 })
 
+test('small buffers are the first thing to change, but not where the pipeline waits for commits', () => {
+  const advice = (kind, kafkaBufferBytes) => nextSetting(kind, { ...plain.settings, kafkaBufferBytes }, true)
+  expect(advice('processor', 4000)).toBe('kafkaBuffer=1MB')
+  expect(advice('processor', null)).toMatch(/^parallelism=/)
+  expect(advice('commit limit', 4000)).toMatch(/^maxUncommitted=/)
+})
+
 test('the worst replay is the longest stretch that was due and not committed', () => {
   vi.useFakeTimers()
   onTestFinished(() => void vi.useRealTimers())
