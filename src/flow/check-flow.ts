@@ -1,5 +1,4 @@
 import { dirname, parse, resolve } from 'node:path'
-import { z } from 'zod'
 import { InputError } from '../model/errors.ts'
 import { checkText, readText } from './document.ts'
 import { type Flow, flowSchema } from './flow-file.ts'
@@ -35,8 +34,6 @@ export async function loadFlow(file: string): Promise<Flow> {
   const lines = check.problems.map(({ line, column, message }) => `${file}:${line}:${column} ${message}`)
   throw new InputError(lines.join('\n'))
 }
-
-export const flowJsonSchema = (): object => z.toJSONSchema(flowSchema, { io: 'input', unrepresentable: 'any' })
 
 export function problemOf({ message }: InputError, file: string): Problem {
   const [, line, column, rest] = /^:(\d+):(\d+) (.*)$/s.exec(message.slice(file.length)) ?? []

@@ -97,17 +97,12 @@ export async function deleteGroup(broker: Endpoint, group: string, signal: Abort
   await retry(remove, { ms: 60_000, pauseMs: 500, failure, signal, isFinal })
 }
 
-async function offsetsAt(end: 'low' | 'high', broker: Endpoint, topic: string): Promise<number[]> {
+/** By partition, the offset after the last record. */
+export async function endOffsets(broker: Endpoint, topic: string): Promise<number[]> {
   const failure = `Kafka gave no offsets of ${topic}`
   const offsets = await persistently(broker, failure, (admin) => admin.fetchTopicOffsets(topic))
-  return offsets.toSorted((a, b) => a.partition - b.partition).map((partition) => Number(partition[end]))
+  return offsets.toSorted((a, b) => a.partition - b.partition).map(({ high }) => Number(high))
 }
-
-/** By partition, the offset of the first record that is still kept. */
-export const startOffsets = (broker: Endpoint, topic: string): Promise<number[]> => offsetsAt('low', broker, topic)
-
-/** By partition, the offset after the last record. */
-export const endOffsets = (broker: Endpoint, topic: string): Promise<number[]> => offsetsAt('high', broker, topic)
 
 /** The node id of a partition's leader. */
 export function leaderIdOf(broker: Endpoint, topic: string, partition: number): Promise<number> {

@@ -9,6 +9,7 @@ import {
 } from '@platformatic/kafka'
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
+import { groupBy } from '../model/group-by.ts'
 import { retry, sleep, within } from '../model/time.ts'
 import { isUsersToFix } from './connect.ts'
 import { CoordinatorLink, GroupRefusal } from './coordinator-link.ts'
@@ -193,16 +194,14 @@ export class GroupMember implements AsyncDisposable {
   }
 
   private async commit(generation: number, id: string, commits: readonly Commit[]): Promise<void> {
-    const topics = [...new Set(commits.map(({ topic }) => topic))].map((name) => ({
+    const topics = [...groupBy(commits, ({ topic }) => topic)].map(([name, own]) => ({
       name,
-      partitions: commits
-        .filter(({ topic }) => topic === name)
-        .map(({ partition, offset, metadata }) => ({
-          partitionIndex: partition,
-          committedOffset: BigInt(offset),
-          committedLeaderEpoch: -1,
-          committedMetadata: metadata,
-        })),
+      partitions: own.map(({ partition, offset, metadata }) => ({
+        partitionIndex: partition,
+        committedOffset: BigInt(offset),
+        committedLeaderEpoch: -1,
+        committedMetadata: metadata,
+      })),
     }))
     await this.link.ask((connection) =>
       offsetCommitV8.api.async(connection, this.group, generation, id, this.instanceId, topics),

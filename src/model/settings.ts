@@ -6,7 +6,7 @@ import { bytes, cores, count, duration, offsets, type Quantity } from './units.t
 
 export const processorNames = ['adapter', 'storm', 'samza'] as const
 export type ProcessorName = (typeof processorNames)[number]
-export const compressions = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const
+const compressions = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const
 export type Compression = (typeof compressions)[number]
 export type Acks = 'all' | '1' | '0'
 

@@ -12,7 +12,7 @@ export interface Quantity {
 
 const byteUnits = { B: 1, kB: 1e3, MB: 1e6, GB: 1e9, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 }
 /** The paper's figure, which comes from Storm's source. */
-export const BYTES_PER_OFFSET = 8
+const BYTES_PER_OFFSET = 8
 
 export const duration: Quantity = {
   units: { ms: 1, s: 1000, sec: 1000, min: 60_000, h: 3_600_000 },

@@ -9,7 +9,7 @@ import { html, type Markup, table } from './markup.ts'
 import { readySettings } from './ready-settings.ts'
 import { NOT_MEASURED } from './result-table.ts'
 
-export const costViews: Record<Cost, { name: string; title: string; format(value: number): string }> = {
+const costViews: Record<Cost, { name: string; title: string; format(value: number): string }> = {
   cpu: {
     name: 'CPU',
     title: 'CPU time for a million samples',

@@ -100,7 +100,7 @@ export const attachedDruidSchema = service(8888, {
     .describe('Where the address is a broker, or a router with no management proxy'),
 }).refine(({ address }) => address.length === 1, 'give one address: a router, or a load balancer before several.')
 
-export const attachedStormSchema = service(6627, {})
+const attachedStormSchema = service(6627, {})
 
 export const attachSchema: z.ZodType<Attach> = z
   .strictObject({

@@ -8,7 +8,7 @@ import { parseAmount } from '../model/units.ts'
 
 export type AxisValue = Axis['values'][number]
 
-export const settingNames = Object.keys(declarations) as SettingName[]
+const settingNames = Object.keys(declarations) as SettingName[]
 /** Those that may also be written inside `load`. */
 export const loadSettings: SettingName[] = ['rate', 'duration', 'shape', 'peakRate', 'shapePeriod', 'leadIn']
 /** The servers that have settings of their own. */

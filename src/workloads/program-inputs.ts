@@ -1,7 +1,7 @@
 import type { Scenario } from '../model/scenario.ts'
 
 /** The keys of `input` whose records are single lines for a program. Any other input is of cows. */
-export const programInputs = ['lines', 'plugs', 'events'] as const
+const programInputs = ['lines', 'plugs', 'events'] as const
 export type ProgramInput = (typeof programInputs)[number]
 
 export function programInputOf({ input }: Pick<Scenario, 'input'>): ProgramInput | undefined {

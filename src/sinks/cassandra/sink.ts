@@ -1,5 +1,6 @@
 import type cassandra from 'cassandra-driver'
 import { InputError } from '../../model/errors.ts'
+import { groupBy } from '../../model/group-by.ts'
 import type { Column, Row, RowId } from '../../model/row.ts'
 import type { PartitionRange, Place, RangeReader, Sink, Writer } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
@@ -67,10 +68,8 @@ export const cassandraSink: Sink = {
     return {
       async write(rows: readonly Row[], signal: AbortSignal): Promise<void> {
         // A batch within one partition is one mutation. Across partitions it is slower, and refused when large.
-        const batches = [...new Set(rows.map(({ partition }) => partition))].map((partition) =>
-          rows
-            .filter((row) => row.partition === partition)
-            .map(({ seq, values }) => ({ query, params: [partition, seq, ...values] })),
+        const batches = [...groupBy(rows, (row) => row.partition)].map(([partition, own]) =>
+          own.map(({ seq, values }) => ({ query, params: [partition, seq, ...values] })),
         )
         const writes = batches.map((batch) => client.batch(batch, { prepare: true, logged: false }))
         await unlessAborted(Promise.all(writes), signal)

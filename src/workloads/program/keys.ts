@@ -28,7 +28,7 @@ export const programSchema = z.strictObject({
   directory: z.string().min(1).default('.').describe("Where the program runs. The scenario's folder by default"),
 })
 
-export const plugsSchema = z.strictObject({
+const plugsSchema = z.strictObject({
   houses: z.int().min(1).max(10_000).default(40),
   readings: z.int().min(1).max(MOST_LINES).default(200_000),
   seed: z.int().default(1),

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { checkFlow, flowJsonSchema, loadFlow } from '../../../src/flow/check-flow.ts'
+import { checkFlow, loadFlow } from '../../../src/flow/check-flow.ts'
 
 const CHAIN = `source: { file: in.txt, topic: lines }
 steps:
@@ -31,11 +31,10 @@ test('a chain gives a graph whose edges lead deeper', () => {
   expect(flow.steps.second).toMatchObject({ progress: 'whole', commitPeriod: 2000 })
 })
 
-test('the examples are valid, and the schema can be given to an editor', async () => {
+test('the examples are valid', async () => {
   const files = readdirSync('flows').filter((name) => name.endsWith('.yaml'))
   expect(files).toHaveLength(2)
   for (const name of files) expect((await loadFlow(`flows/${name}`)).description).toBeTruthy()
-  expect(flowJsonSchema().properties).toHaveProperty('steps')
 })
 
 test('arguments and variables reach the program as they were typed', () => {
