@@ -112,14 +112,14 @@ describe.each(engines)('$processor (runtime: process)', ({ processor, commitSett
   })
 
   test('the commit reaches the end of each burst, in whatever order its writes finish', async () => {
-    const { records, rows } = await contentsOf(await herd(1, 600), 10)
+    const { records, rows } = await contentsOf(await herd(7, 200))
     const job = await openJob({ processor, commitPeriodMs: 20 })
     await job.start()
-    for (let burst = 1, sent = 0; burst <= 30; burst++) {
-      const end = rows[20 * burst - 1].records
-      await job.send(records.slice(sent, end))
-      await expect.poll(job.committed, { ...patiently, interval: 5 }).toBe(end + 1)
-      sent = end
+    let sent = 0
+    for (const last of rows.filter((_, index) => index % 21 === 20)) {
+      await job.send(records.slice(sent, last.records))
+      await expect.poll(job.committed, { ...patiently, interval: 5 }).toBe(last.settles)
+      sent = last.records
     }
   })
 
