@@ -1,0 +1,79 @@
+// Runs the manual's commands in a shell, page by page, in one folder that holds the files that they name.
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { gzipSync } from 'node:zlib'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { builtInNames } from '../../src/scenario/built-in.ts'
+import { BIN, kappabench, startProgram } from '../support/command.ts'
+import { blocksOf, commandsOf, pages } from '../support/manual.ts'
+
+/** These need a cluster, an engine or a browser, or never end. The file beside each sets that up and runs it. */
+const runElsewhere = [
+  [/^docs\/clusters/, 'test/long/attach.test.ts'],
+  [/^docs\/runtimes/, 'test/docker/compose.test.ts'],
+  [/^docs\/api|: npm start/, 'test/long/package.test.ts'],
+  [/: docker /, 'test/docker/flow.test.ts'],
+  [/kappabench[ -]adapter/, 'test/long/adapter-command.test.ts'],
+  [/kappabench serve/, 'test/web/running.test.ts'],
+  [/monitor replay/, 'test/long/monitor.test.ts'],
+  [/: npm test/, '.ci/run'],
+]
+/** Even one repeat of these takes minutes, so they are checked and planned, and not run. */
+const TOO_LONG = /run (paper-|reflow|replacement)|load\.search|sink=hbase,cassandra/
+const SHORTENED = '--set repeats=1 --set warmUps=0 --set jit=quick --set runtime=process'
+
+const lines = (count, lineAt) => Array.from({ length: count }, (_, index) => `${lineAt(index)}\n`).join('')
+function recording(animal) {
+  const rowAt = (tick) => {
+    const isGrazing = tick < 100
+    return [animal, isGrazing ? 'GRA' : 'OTHERS', tick / 10, (isGrazing ? -0.8 : 0) + (tick % 7) / 100, tick % 3]
+  }
+  return `animal,label,Timestamp,GravAcc_X,RotRate_X\n${lines(200, rowAt)}`
+}
+
+let folder
+beforeAll(() => {
+  folder = mkdtempSync(join(tmpdir(), 'kappabench-test-'))
+  const files = {
+    'my-cow.csv': recording('daisy'),
+    'day.csv.gz': gzipSync(recording('daisy')),
+    'herd/a.csv': recording('a'),
+    'herd/b.csv': recording('b'),
+    'new-herd/c.csv': recording('c'),
+    'data.csv': `sensor,value\n${lines(2000, (index) => `s${index % 5},${index}`)}`,
+    'mine.awk': 'BEGIN { FS = OFS = "," } { sum[$1] += $2; print $1, sum[$1] / ++count[$1] }\n',
+    'sorted.csv': lines(2000, (index) => [index, 1377986401 + (index >> 4), index % 90, 1, index % 4, 0, index % 2]),
+  }
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), content)
+  }
+  cpSync('flows', join(folder, 'flows'), { recursive: true })
+  for (const name of ['BASE', 'NEW', 'results/base', 'results/new'])
+    cpSync('results/quick', join(folder, name), { recursive: true })
+})
+afterAll(() => rmSync(folder, { recursive: true, force: true }))
+
+const shown = pages
+  .flatMap((page) => commandsOf(page).map((command) => [page, command]))
+  .filter((pair) => !runElsewhere.some(([pattern]) => pattern.test(pair.join(': '))))
+
+test.each(shown)('%s: %s (runtime: process)', async (page, command) => {
+  if (command.includes('run mine.yaml')) writeFileSync(join(folder, 'mine.yaml'), blocksOf(page, 'yaml')[0])
+  const isSweep = command.includes('kappabench run') && !command.includes('--dry-run')
+  const flags = isSweep ? (TOO_LONG.test(command) ? '--dry-run' : SHORTENED) : ''
+  const line = `${command.replace(/^(npx )?kappabench/, '"$0" "$1"')} ${flags}`
+  const { code, stdout, stderr } = await startProgram(['sh', '-c', line, process.execPath, BIN], { cwd: folder }).ended
+  expect(code, stdout + stderr).toBe(0)
+  if (flags === SHORTENED) expect(stdout).toMatch(/processing time[\s\S]*^Report: /m)
+})
+
+test('the commands that this file leaves out are left to files that exist', () => {
+  expect(runElsewhere.map(([, file]) => file).filter((file) => !existsSync(file))).toEqual([])
+})
+
+test.each(builtInNames().filter((name) => name !== 'compose-stack'))('the scenario %s has a plan', async (name) => {
+  const { code, stdout, stderr } = await kappabench(folder, 'run', name, '--dry-run')
+  expect([code, stdout], stderr).toEqual([0, expect.stringMatching(/^Estimated time: /m)])
+})
