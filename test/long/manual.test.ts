@@ -26,10 +26,10 @@ const SHORTENED = '--set repeats=1 --set warmUps=0 --set jit=quick --set runtime
 const lines = (count, lineAt) => Array.from({ length: count }, (_, index) => `${lineAt(index)}\n`).join('')
 function recording(animal) {
   const rowAt = (tick) => {
-    const isGrazing = tick < 100
+    const isGrazing = tick < 20
     return [animal, isGrazing ? 'GRA' : 'OTHERS', tick / 10, (isGrazing ? -0.8 : 0) + (tick % 7) / 100, tick % 3]
   }
-  return `animal,label,Timestamp,GravAcc_X,RotRate_X\n${lines(200, rowAt)}`
+  return `animal,label,Timestamp,GravAcc_X,RotRate_X\n${lines(40, rowAt)}`
 }
 
 let folder
@@ -63,7 +63,7 @@ test.each(shown)('%s: %s (runtime: process)', async (page, command) => {
   if (command.includes('run mine.yaml')) writeFileSync(join(folder, 'mine.yaml'), blocksOf(page, 'yaml')[0])
   const isSweep = command.includes('kappabench run') && !command.includes('--dry-run')
   const flags = isSweep ? (TOO_LONG.test(command) ? '--dry-run' : SHORTENED) : ''
-  const line = `${command.replace(/^(npx )?kappabench/, '"$0" "$1"')} ${flags}`
+  const line = `${command.replace(/^(npx )?kappabench/, () => '"$0" "$1"')} ${flags}`
   const { code, stdout, stderr } = await startProgram(['sh', '-c', line, process.execPath, BIN], { cwd: folder }).ended
   expect(code, stdout + stderr).toBe(0)
   if (flags === SHORTENED) expect(stdout).toMatch(/processing time[\s\S]*^Report: /m)
