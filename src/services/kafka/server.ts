@@ -45,6 +45,8 @@ export const kafkaServer: Server = {
       'transaction.state.log.replication.factor': replicas,
       'transaction.state.log.min.isr': 1,
       'group.initial.rebalance.delay.ms': 0,
+      // Each topic that a trial makes or removes would wait 25 ms for other changes. No record passes that way.
+      'controller.quorum.append.linger.ms': 1,
       'log.cleaner.dedupe.buffer.size': 8 * 2 ** 20,
       // A late request must not bring back the topic of a finished trial.
       'auto.create.topics.enable': false,
