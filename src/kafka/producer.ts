@@ -97,6 +97,12 @@ export class Producer implements AsyncDisposable {
     return this.lanes.reduce((sum, { window }) => sum + window.acknowledged, 0)
   }
 
+  /** Of part-filled batches, beyond the one that a single partition may have. */
+  get extraOpenBytes(): number {
+    const openBytes = this.lanes.reduce((sum, { open }) => sum + (open?.size ?? 0), 0)
+    return Math.max(0, openBytes - this.options.batchBytes)
+  }
+
   /** Copies the records that `encodeRecord` wrote at [start, end) of `source`. A full batch goes by itself. */
   append(partition: number, source: Uint8Array, start = 0, end = source.length): void {
     const lane = this.lanes[partition]

@@ -52,7 +52,9 @@ export async function sendLoad(producer: Producer, input: PreparedInput, load: L
       continue
     }
     const blockedAtMs = nowMs()
-    await producer.until(() => producer.queuedBytes < bufferBytes)
+    // While the broker is behind, each partition would otherwise fill a whole batch.
+    if (producer.extraOpenBytes >= bufferBytes) producer.flush()
+    await producer.until(() => producer.queuedBytes < bufferBytes && producer.extraOpenBytes < bufferBytes)
     blockedMs += nowMs() - blockedAtMs
     // Lets acknowledgements in, so that the broker always has a request to work on.
     await new Promise(setImmediate)
