@@ -309,7 +309,7 @@ describe('attach, to real servers that the test started (runtime: process)', () 
       const beganMs = Date.now()
       const opening = Attachment.open({ attach: attachSchema.parse(written), points }, new AbortController().signal)
       expect.soft(await opening.then(() => 'accepted', messageOf)).toMatch(expected)
-      expect.soft(Date.now() - beganMs).toBeLessThan(15_000)
+      expect.soft(Date.now() - beganMs).toBeLessThan(12_000)
     })
     await Promise.all(refusals)
 
