@@ -1,12 +1,12 @@
 // Runs the manual's commands in a shell, page by page, in one folder that holds the files that they name.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { cpSync, existsSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { builtInNames } from '../../src/scenario/built-in.ts'
 import { BIN, kappabench, startProgram } from '../support/command.ts'
 import { blocksOf, commandsOf, pages } from '../support/manual.ts'
+import { scratch } from '../support/scratch.ts'
 
 /** These need a cluster, an engine or a browser, or never end. The file beside each sets that up and runs it. */
 const runElsewhere = [
@@ -16,7 +16,7 @@ const runElsewhere = [
   [/: docker /, 'test/docker/flow.test.ts'],
   [/kappabench[ -]adapter/, 'test/long/adapter-command.test.ts'],
   [/kappabench serve/, 'test/web/running.test.ts'],
-  [/monitor replay/, 'test/long/monitor.test.ts'],
+  [/monitor replay/, 'test/web/monitor.test.ts'],
   [/: npm test/, '.ci/run'],
 ]
 /** Even one repeat of these takes minutes, so they are checked and planned, and not run. */
@@ -33,8 +33,8 @@ function recording(animal) {
 }
 
 let folder
+let removeFolder
 beforeAll(() => {
-  folder = mkdtempSync(join(tmpdir(), 'kappabench-test-'))
   const files = {
     'my-cow.csv': recording('daisy'),
     'day.csv.gz': gzipSync(recording('daisy')),
@@ -45,15 +45,14 @@ beforeAll(() => {
     'mine.awk': 'BEGIN { FS = OFS = "," } { sum[$1] += $2; print $1, sum[$1] / ++count[$1] }\n',
     'sorted.csv': lines(2000, (index) => [index, 1377986401 + (index >> 4), index % 90, 1, index % 4, 0, index % 2]),
   }
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true })
-    writeFileSync(join(folder, name), content)
-  }
+  folder = scratch(files, (remove) => {
+    removeFolder = remove
+  })
   cpSync('flows', join(folder, 'flows'), { recursive: true })
   for (const name of ['BASE', 'NEW', 'results/base', 'results/new'])
     cpSync('results/quick', join(folder, name), { recursive: true })
 })
-afterAll(() => rmSync(folder, { recursive: true, force: true }))
+afterAll(() => removeFolder())
 
 const shown = pages
   .flatMap((page) => commandsOf(page).map((command) => [page, command]))
