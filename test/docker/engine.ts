@@ -3,7 +3,7 @@ import { hostname } from 'node:os'
 import { openRuntime } from '../../src/runtimes/open-runtime.ts'
 import { never } from '../support/test-servers.ts'
 
-export const docker = (...args) => execFileSync('docker', args, { encoding: 'utf8' }).trim()
+export const docker = (...args) => execFileSync('docker', args, { encoding: 'utf8', stdio: 'pipe' }).trim()
 
 /** The ids of the containers that a harness made, running or not. */
 export const containersOf = (pid) =>

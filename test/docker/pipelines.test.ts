@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { readRun } from '../../src/results/run-store.ts'
 import { workRoot } from '../../src/runtimes/cache.ts'
 import { start } from '../support/command.ts'
@@ -67,12 +67,14 @@ describe('run, on real servers (runtime: docker)', () => {
   test('limits reach the containers, ports stay on the loopback, and Ctrl-C leaves nothing', async () => {
     const limits = 'brokerMemory: 900MB\nbrokerCpus: 1.5\nprocessorMemory: 700MB\nprocessorCpus: 0.5\n'
     const { child, ended } = run(`${HERD}${limits}runtime: docker\nsink: kafka\nload: { rate: 700, duration: 600s }`)
+    // Short-lived containers come and go first, and one may be gone before it is inspected.
     const settled = () => {
-      const all = containersOf(child.pid).length === 3 ? inspect(containersOf(child.pid)) : []
-      return all.some(({ Args }) => Args.includes('kafka.Kafka')) && all
+      const all = inspect(containersOf(child.pid))
+      expect(all).toHaveLength(3)
+      expect(all.flatMap(({ Args }) => Args)).toContain('kafka.Kafka')
+      return all
     }
-    await expect.poll(settled, { timeout: 120_000, interval: 500 }).toBeTruthy()
-    const containers = settled()
+    const containers = await vi.waitFor(settled, { timeout: 120_000, interval: 500 })
     const limitsOf = ({ Name, HostConfig }) => [Name.split('-').at(-1), [HostConfig.Memory, HostConfig.NanoCpus]]
     expect(Object.fromEntries(containers.map(limitsOf))).toEqual({
       anchor: [0, 0],

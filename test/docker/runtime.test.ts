@@ -31,10 +31,13 @@ describe('a service in a container', () => {
     expect(containersOf(process.pid)).toEqual([])
   })
 
-  function start(script, more = {}) {
+  async function start(script, more = {}) {
     const directory = scratch()
     const service = { name: 'server', directory, logFile: join(directory, 'log'), command: ['sh', '-c', script] }
-    return runtime.start({ ...service, ...more }, never)
+    const running = await runtime.start({ ...service, ...more }, never)
+    // The engine removes a dead container in its own time, and the next test must not list one that is going.
+    onTestFinished(() => running[Symbol.asyncDispose]())
+    return running
   }
   const node = (script) => ({ command: [process.execPath, '-e', script] })
   const nextLine = async ({ control }) => (await once(createInterface(control.output), 'line'))[0]
@@ -129,10 +132,13 @@ describe('a service in a container', () => {
   test("writes in the user's folder as the user, but not in the package, and sees no other folder", async () => {
     mkdirSync(join(usersFolder, 'out'))
     const script = `echo written > '${usersFolder}/out/file'; echo > '${packageFile('dist/intruder')}'; ls '${scratch()}'`
-    const { message } = await deathOf(await start(script))
+    const running = await start(`read -r go; ${script}`, { controlled: true })
+    const users = inspect(containersOf(process.pid)).map(({ Config }) => Config.User)
+    expect(users).toEqual(Array(2).fill(expect.stringMatching(`^(${process.getuid()}|0):`)))
+    running.control.input.write('go\n')
+    const { message } = await deathOf(running)
     expect(readFileSync(join(usersFolder, 'out/file'), 'utf8')).toBe('written\n')
     expect(message).toMatch(/intruder: Read-only file system\n.*No such file/)
-    expect(inspect(containersOf(process.pid))[0].Config.User).toMatch(new RegExp(`^(${process.getuid()}|0):`))
   })
 })
 
