@@ -1,6 +1,8 @@
+import { type Attach, attachableNames, isUsedBy } from '../model/attach.ts'
 import { type Cost, type Goal, needsSchedule } from '../model/goal.ts'
 import { groupBy } from '../model/group-by.ts'
 import type { Axis } from '../model/scenario.ts'
+import { type Settings, storesOf } from '../model/settings.ts'
 import type { Trial } from '../model/trial.ts'
 import type { Analysis } from './analyse-run.ts'
 import { loadKeys, valueAt } from './axes.ts'
@@ -33,16 +35,35 @@ export interface Recommendation {
 const paidRoles = ['broker', 'processor', 'sink'] as const
 const stateOrder: readonly Check['state'][] = ['met', 'unsure', 'missed']
 
-export function recommend(goal: Goal, { results, varying }: Analysis): Recommendation {
+export function recommend(goal: Goal, { run, results, varying }: Analysis): Recommendation {
   const choices = varying.filter(({ key }) => !loadKeys.includes(key) && key !== 'searchFromRate')
   const groups = [
     ...groupBy(results, ({ point }) => JSON.stringify(choices.map(({ key }) => valueAt(point, key)))).values(),
   ]
-  const candidates = groups.flatMap((group) => candidateOf(group, goal) ?? [])
+  const judged = groups.flatMap((group) => candidateOf(group, goal) ?? [])
+  const candidates = withComparableCosts(judged, run.scenario.attach)
   const costOf = ({ costs }: Candidate): number => costs[goal.minimise]?.value ?? Number.MAX_VALUE
   candidates.sort((a, b) => (a.state === 'met' && b.state === 'met' ? costOf(a) - costOf(b) : byNearness(a, b)))
   const best = candidates[0]?.state === 'met' ? candidates[0] : null
   return { goal, choices, candidates, best, unjudged: groups.length - candidates.length }
+}
+
+/** A part that is not metered would seem free beside another setting's own, so such a setting has no CPU or memory. */
+function withComparableCosts(candidates: readonly Candidate[], attach: Attach): Candidate[] {
+  const unmetered = candidates.map(({ result }) => unmeteredParts(result.point.settings, attach))
+  const isShared = (part: string): boolean => unmetered.every((parts) => parts.includes(part))
+  return candidates.map((candidate, index) =>
+    unmetered[index]?.every(isShared)
+      ? candidate
+      : { ...candidate, costs: { ...candidate.costs, cpu: null, memory: null } },
+  )
+}
+
+function unmeteredParts(settings: Settings, attach: Attach): string[] {
+  const attached = attachableNames.filter((service) => attach[service] && isUsedBy(service, settings))
+  // The stores have one figure between them, which is left out if it would be only a part.
+  const stores = storesOf(settings).filter((store) => store !== 'kafka')
+  return stores.some((store) => attach[store]) ? [...attached, ...stores] : attached
 }
 
 function byNearness(a: Candidate, b: Candidate): number {

@@ -47,15 +47,16 @@ export function goalSummary(recommendation: Recommendation, analysis: Analysis):
   }
   const view = costViews[goal.minimise]
   const [own, next] = [best.costs[goal.minimise], second?.state === 'met' ? second.costs[goal.minimise] : null]
-  const meeting = candidates.filter(({ state }) => state === 'met').length
+  const meeting = candidates.filter(({ state }) => state === 'met')
+  const unmeasured = meeting.filter(({ costs }) => !costs[goal.minimise]).length
   const isClose = own?.interval && next?.interval && next.interval.low <= own.interval.high
   const sentences = [
     `Recommended: ${name(best)}. It meets the goal of ${describeGoal(goal)} with confidence: ${evidence}.`,
-    meeting === 1
+    meeting.length === 1
       ? 'No other setting does.'
-      : own
-        ? `Of the ${meeting} that do, it has the least ${view.name}.`
-        : `So do ${meeting - 1} more, and their ${view.name} was not measured.`,
+      : unmeasured === 0
+        ? `Of the ${meeting.length} that do, it has the least ${view.name}.`
+        : `Of the ${meeting.length} that do, the ${view.name} of ${unmeasured} was not all measured, so another may be cheaper.`,
     isClose && second ? `Its interval for ${view.name} overlaps that of ${name(second)}, which may be as good.` : [],
     isUnchecked(best.result) ? 'Its rows were unchecked.' : [],
   ]
@@ -86,5 +87,6 @@ export function goalSection(recommendation: Recommendation, analysis: Analysis):
   const head = ['Setting', 'Goal', 'Evidence', ...shown.map((cost) => `${costViews[cost].title} (95%)`)]
   return html`<h2>Recommendation</h2>${best ? html`<pre>${readySettings(best.result.point, analysis.run)}</pre>` : ''}
 <p class="note">The goal is ${describeGoal(goal)}. A demand is met only if its whole 95% interval meets it. CPU and
-memory are those of the broker, the processor and the stores, unless attached.</p>${rows.length > 0 ? table({ head, rows }) : ''}`
+memory are those of the broker, the processor and the stores. They leave out an attached service if every setting uses it,
+and are not measured otherwise.</p>${rows.length > 0 ? table({ head, rows }) : ''}`
 }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { recommend } from '../../../src/analysis/recommendation.ts'
 import { checkAdapterConfig } from '../../../src/flow/adapter-config.ts'
 import { goalSummary } from '../../../src/report/goal-sections.ts'
@@ -50,6 +50,34 @@ test.each([
   { warnings: ['limited-by-source'] },
 ])('a setting with %o is passed over', async (changes) => {
   expect((await judge({ p99Ms: 200 }, atSecond(changes))).chosen.commitPeriodMs).toBe(100)
+})
+
+describe('with an attached service', () => {
+  const attached = { address: ['127.0.0.1:1'] }
+  async function summaryWith(attach, sweep) {
+    const options = periods((trial) => {
+      const { processor, sink } = trial.settings
+      trial.cpuSeconds.processor = attach[processor] ? null : 5
+      trial.cpuSeconds.sink = sink.split('+').some((store) => attach[store]) ? null : sink.length
+    })
+    const { scenario } = fakeRun({ ...options, sweep }).run
+    return (await judge({ p99Ms: 1000 }, { ...options, scenario: { ...scenario, attach } })).summary
+  }
+
+  test.each([
+    [{ storm: attached }, { processor: ['storm', 'adapter'] }, 'processor adapter'],
+    [{ cassandra: attached }, { sink: ['cassandra', 'hbase'] }, 'sink hbase'],
+    [{ druid: attached }, { sink: ['hbase+druid', 'druid'] }, 'sink druid'],
+  ])('%j is not taken for free beside the rest of %j', async (attach, sweep, chosen) => {
+    const summary = await summaryWith(attach, sweep)
+    expect(summary).toContain(`Recommended: ${chosen}.`)
+    expect(summary).toContain('Of the 2 that do, the CPU of 1 was not all measured')
+  })
+
+  test('that every setting uses, the rest of their costs are compared', async () => {
+    const summary = await summaryWith({ kafka: attached }, { sink: ['cassandra', 'hbase'] })
+    expect(summary).toMatch(/^Recommended: sink hbase\..*it has the least CPU/)
+  })
 })
 
 test('a replay that was not measured is not taken on trust', async () => {
