@@ -25,7 +25,7 @@ export function bottleneckAt(result: PointResult, cores: number): Bottleneck | n
 }
 
 /** What most of a point's trials agree on, with the evidence of one of them. */
-export function bottleneckOf(trials: readonly Trial[], cores: number): Bottleneck {
+export function bottleneckOf(trials: readonly Trial[], cores: number | null): Bottleneck {
   const findings = groupBy(
     trials.map((trial) => diagnose(trial, cores)),
     ({ kind }) => kind,
@@ -37,6 +37,8 @@ export function bottleneckOf(trials: readonly Trial[], cores: number): Bottlenec
     const { kind, evidence } = commonest[0]
     return { kind, evidence: `In ${commonest.length} of ${counted(trials.length, 'trial')}. ${evidence}` }
   }
+  // On a machine that is nearly full, trials with one slowest stage fall on both sides of the mark.
+  if (findings.has('cores')) return bottleneckOf(trials, null)
   const tally = [...findings].map(([kind, { length }]) => `${kind} in ${length}`)
   return { kind: 'unclear', evidence: `The trials disagree: ${listed(tally)}.` }
 }

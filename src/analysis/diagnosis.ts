@@ -20,8 +20,8 @@ const BUSY_CORES = 0.7
 /** One that got this much was not kept from its core. */
 const WHOLE_CORE = 0.9
 
-/** One trial's bottleneck. */
-export function diagnose(trial: Trial, cores: number): Bottleneck {
+/** One trial's bottleneck. With `cores` null it names the slowest stage, even if that was short of a core. */
+export function diagnose(trial: Trial, cores: number | null): Bottleneck {
   const { waits, warnings } = trial
   if (!waits) return { kind: 'unclear', evidence: 'The trial has no record of its waits.' }
   // A slow store slows the observer's looks, which makes even a long trial read as short.
@@ -30,7 +30,8 @@ export function diagnose(trial: Trial, cores: number): Bottleneck {
   if (waits.processorMs === null && !keepsUp(trial)) {
     return { kind: 'unclear', evidence: 'The processor gave no account of its waits.' }
   }
-  return weighCores(slowestStage(trial, waits), trial, waits, cores)
+  const stage = slowestStage(trial, waits)
+  return cores === null ? stage : weighCores(stage, trial, waits, cores)
 }
 
 function coresUsed({ cpuSeconds }: Trial, { elapsedMs }: Waits, role: Role): number {

@@ -54,6 +54,13 @@ test('a cause needs most of the trials', () => {
   expect(bottleneckOf([limit, working], 4).kind).toBe('unclear')
 })
 
+test('trials that differ only in how full the machine was agree on their stage', () => {
+  const working = [0.89, 0.91].map((machineBusy) => trial({ working: 9000 }, { machineBusy }, using(5)))
+  expect(working.map((one) => bottleneckOf([one], 4).kind)).toEqual(['processor', 'cores'])
+  expect(bottleneckOf(working, 4).kind).toBe('processor')
+  expect(bottleneckOf([working[1], trial({ limit: 9000 })], 4).kind).toBe('unclear')
+})
+
 test('every suggested setting is one that --set takes', async () => {
   const kinds = ['source', 'broker', 'commit limit', 'processor', 'sink', 'observer', 'cores', 'none', 'unclear']
   const settings = { ...plain.settings, partitions: 2, parallelism: 2, rate: 1000 }
