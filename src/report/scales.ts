@@ -16,7 +16,7 @@ export interface TimeScale {
 }
 
 /** Between neighbouring values, as a share of the x axis. */
-const ROOMY_GAP = 0.1
+const ROOMY_GAP = 0.15
 const LOG_FROM_RATIO = 30
 /** Two trials give an interval many times their mean, which would flatten everything else. */
 const MOST_HEADROOM = 2

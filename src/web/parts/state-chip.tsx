@@ -7,7 +7,7 @@ type Tone = 'info' | 'success' | 'warning' | 'error'
 const statesByTone: Record<Tone, string[]> = {
   info: ['ready', 'running'],
   success: ['finished', 'ok'],
-  warning: ['restarting', 'stopping', 'unsaved', 'stalled', 'out-of-memory'],
+  warning: ['restarting', 'stopping', 'unsaved', 'partial', 'stalled', 'out-of-memory'],
   error: ['failed', 'incorrect', 'unreadable'],
 }
 
