@@ -63,6 +63,39 @@ test.each(framings)('marked records survive framing by %s, however the stream is
   )
 })
 
+test('a buffer is filled again only once its write has called back', () => {
+  const step = fc.record({ size: fc.integer({ min: 1, max: 120_000 }), flushes: fc.boolean(), drained: fc.nat(2) })
+  let reused = 0
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 20, size: 'max' }), (steps) => {
+      const [waiting, read, sent, spent] = [[], [], [], new Set()]
+      const drain = (count) => {
+        for (const { piece, onWritten } of waiting.splice(0, count)) {
+          read.push(Buffer.from(piece))
+          if (onWritten) spent.add(piece.buffer)
+          onWritten?.()
+        }
+      }
+      const format = { topic: 'in', framing: 'lines', isMarked: false, maxRecordBytes: 1e6 }
+      const input = new FramedInput(format, (piece, onWritten) => {
+        if (spent.has(piece.buffer)) reused++
+        waiting.push({ piece, onWritten })
+      })
+      for (const [offset, { size, flushes, drained }] of steps.entries()) {
+        const value = Buffer.alloc(size, 65 + offset)
+        sent.push(value, Buffer.from('\n'))
+        input.add(0, cursorOver(offset, value))
+        if (flushes) input.flush()
+        drain(drained)
+      }
+      input.flush()
+      drain(waiting.length)
+      expect(Buffer.concat(read).equals(Buffer.concat(sent))).toBe(true)
+    }),
+  )
+  expect(reused).toBeGreaterThan(0)
+})
+
 test('a record that holds a newline, or is too long, is refused by its offset', () => {
   expect(() => framed([[2, 41, 'a\nb']], { framing: 'lines' })).toThrow('offset 41 of partition 2 holds a newline')
   expect(() => framed([[2, 41, 'abc']], { framing: 'length', maxRecordBytes: 2 })).toThrow(
