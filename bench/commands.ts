@@ -21,10 +21,32 @@ export async function benchCommands(): Promise<void> {
   )
 
   await using work = await createWorkDirectory()
-  await repeatQuickRun(work.path)
-  const startMs = nowMs()
-  execFileSync(process.execPath, [command, 'report', work.path])
-  console.log(`report on ${TRIALS} trials: ${((nowMs() - startMs) / 1000).toFixed(1)} s`)
+  const [small, large] = [join(work.path, 'small'), join(work.path, 'large')]
+  await cp(packageFile('results/quick'), small, { recursive: true })
+  await repeatQuickRun(large)
+  for (const [size, run] of [
+    ['the quick run', small],
+    [`${TRIALS} trials`, large],
+  ] as const) {
+    const viaApi = (call: string): string[] => [
+      '--input-type=module',
+      '--eval',
+      `await (await import(process.argv[1])).${call}(process.argv[2])`,
+      packageFile('dist/index.js'),
+      run,
+    ]
+    const calls = {
+      report: [command, 'report', run],
+      compare: [command, 'compare', run, run],
+      'readRun()': viaApi('readRun'),
+      'renderReport()': viaApi('renderReport'),
+    }
+    for (const [name, args] of Object.entries(calls)) {
+      const startMs = nowMs()
+      execFileSync(process.execPath, args)
+      console.log(`${name} on ${size}: ${((nowMs() - startMs) / 1000).toFixed(2)} s`)
+    }
+  }
 }
 
 /** The published quick run, with its rounds repeated until there are enough trials. */

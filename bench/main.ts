@@ -4,7 +4,8 @@ import { thisMachine } from '../dist/sweep/machine.js'
 import { benchCat } from './cat.ts'
 import { benchCodec } from './codec.ts'
 import { benchCommands } from './commands.ts'
-import { benchCows } from './cows.ts'
+import { benchCows, benchFitting } from './cows.ts'
+import { benchFlow } from './flow.ts'
 import { benchMonitor } from './monitor.ts'
 import { benchSource } from './source.ts'
 import { benchViews } from './views.ts'
@@ -14,12 +15,14 @@ const benchmarks: Record<string, () => Promise<void>> = {
   codec: benchCodec,
   source: benchSource,
   cat: benchCat,
+  flow: benchFlow,
   overhead: benchOverhead,
   memory: benchMemory,
   processors: benchProcessors,
   paced: benchPaced,
   herd: benchHerd,
   classify: benchCows,
+  fitting: benchFitting,
   monitor: benchMonitor,
   commands: benchCommands,
   views: benchViews,

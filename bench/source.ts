@@ -6,16 +6,13 @@ import type { PreparedInput } from '../dist/inputs/prepared-input.js'
 import { createTopic, deleteTopic, endOffsets } from '../dist/kafka/admin.js'
 import type { Endpoint } from '../dist/model/endpoint.js'
 import type { InputWriter, Workload } from '../dist/model/workload.js'
-import { createWorkDirectory } from '../dist/runtimes/cache.js'
 import { ControlChannel } from '../dist/runtimes/control-channel.js'
-import { resolveJars } from '../dist/runtimes/jars.js'
 import { jdkTool } from '../dist/runtimes/java-tools.js'
-import { processRuntime } from '../dist/runtimes/process-runtime.js'
 import { runToEnd } from '../dist/runtimes/run-to-end.js'
-import { kafkaServer } from '../dist/services/kafka/server.js'
-import { ServerPool } from '../dist/services/server-pool.js'
+import type { ServerPool } from '../dist/services/server-pool.js'
 import { type Source, sourceServer } from '../dist/source/source.js'
 import { median, printRatio } from './figures.ts'
+import { openKafka } from './kafka.ts'
 
 const ROUNDS = 3
 const PAYLOADS = 100_000
@@ -40,16 +37,8 @@ interface Speed {
 
 /** The source against Kafka's own ProducerPerformance: a fresh process each time, by turns, on one broker. */
 export async function benchSource(): Promise<void> {
-  await using work = await createWorkDirectory()
-  const report = (): void => {}
-  await using pool = new ServerPool({
-    runtime: processRuntime,
-    workDirectory: work.path,
-    logDirectory: work.path,
-    report,
-  })
-  const { classPath } = await resolveJars({ name: 'kafka-tools', pom: 'bench/peer/pom.xml' }, signal, report)
-  const { endpoint: broker } = await pool.ensure(kafkaServer, options, signal)
+  await using kafka = await openKafka()
+  const { pool, broker, classPath, directory } = kafka
   let topics = 0
   async function onNewTopic(records: number, send: (topic: string) => Promise<Speed>): Promise<Speed> {
     const topic = `bench_${++topics}`
@@ -66,9 +55,9 @@ export async function benchSource(): Promise<void> {
     [400, 5e6],
   ] as const) {
     const payloads = Array.from({ length: PAYLOADS }, () => randomBytes(valueBytes / 2).toString('hex'))
-    const payloadFile = join(work.path, 'payloads')
+    const payloadFile = join(directory, 'payloads')
     await writeFile(payloadFile, payloads.join('\n'))
-    const input = await prepare(payloads, join(work.path, 'input'))
+    const input = await prepare(payloads, join(directory, 'input'))
     const sendOurs = (): Promise<Speed> =>
       onNewTopic(records, (topic) => runSource(pool, broker, topic, input, records))
     // The broker's JIT needs several such loads.

@@ -7,6 +7,8 @@ import { launchChromium } from './chromium.ts'
 import { median } from './figures.ts'
 
 const ROUNDS = 10
+/** Of every shipped flow and scenario, and every published run. */
+const COPIES = 10
 const FLOW = 'flows?path=flows/temperatures.yaml'
 /** Each view's address, and something that it has only once its data is there. */
 const documentViews = [
@@ -16,16 +18,19 @@ const documentViews = [
   ['scenarios', 'main a[href*=quick]'],
   ['scenarios?path=scenarios/paper-uncommitted.yaml', '[role=status]'],
   ['reports', 'main a[href*=results]'],
-  ['reports?path=results/quick', 'iframe'],
+  ['reports?path=results/paper-uncommitted', 'iframe'],
 ] as const
 
 export async function benchViews(): Promise<void> {
   const directory = await mkdtemp(join(tmpdir(), 'kappabench-bench-'))
   await using _removal = { [Symbol.asyncDispose]: () => rm(directory, { recursive: true }) }
-  for (const part of ['flows', 'scenarios', 'results/quick']) await cp(part, join(directory, part), { recursive: true })
+  const options = { recursive: true, filter: (path: string) => !/^results.(local|.*\b(trials|charts))$/.test(path) }
+  for (const part of ['flows', 'scenarios', 'results']) {
+    for (let copy = 0; copy < COPIES; copy++) await cp(part, join(directory, part, copy ? `copy-${copy}` : ''), options)
+  }
   await using coordinator = await startCoordinator(directory, 0)
   await timeViews(coordinator, documentViews, async (page) => {
-    await page.getByRole('link', { name: 'temperatures' }).click()
+    await page.getByRole('link', { name: 'flows/temperatures.yaml' }).click()
     await page.getByRole('button', { name: 'Run', exact: true }).click()
     await page.getByText('Finished in').waitFor()
   })

@@ -13,6 +13,8 @@ export interface InputFormat {
   maxRecordBytes: number
 }
 
+export type PlacedValue = Pick<RecordCursor, 'buffer' | 'offset' | 'valueStart' | 'valueEnd'>
+
 /** Writes records as a program reads them, many to a write. */
 export class FramedInput {
   private chunk: Buffer = Buffer.alloc(0)
@@ -33,7 +35,7 @@ export class FramedInput {
     this.isLines = format.framing === 'lines'
   }
 
-  add(partition: number, { buffer, offset, valueStart, valueEnd }: RecordCursor): void {
+  add(partition: number, { buffer, offset, valueStart, valueEnd }: PlacedValue): void {
     const { isLines, format } = this
     const size = valueEnd - valueStart
     if (size > format.maxRecordBytes)

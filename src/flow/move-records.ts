@@ -4,7 +4,7 @@ import type { Flow } from './flow-file.ts'
 import { resultId, writersOf } from './graph.ts'
 import type { Layout } from './layout.ts'
 import type { ResultFile } from './result-file.ts'
-import { collectTable, collectTopic } from './results.ts'
+import { Collection, collectTable, collectTopic } from './results.ts'
 import { type Source, sendSource, type Tally } from './sources.ts'
 import type { Tasks } from './tasks.ts'
 
@@ -33,7 +33,7 @@ export async function moveRecords(ready: ReadyFlow): Promise<Pick<FlowSummary, '
   })
   const received = flow.results.map(async ({ topic, table = '', file = null, framing }, index) => {
     const collect = async (tally: Tally): Promise<void> => {
-      const collection = { file: files[index] as ResultFile, framing, tally }
+      const collection = new Collection(topic ?? table, framing, files[index] as ResultFile, tally)
       if (topic) return collectTopic(layout.destinationOf(topic), writersOf(flow, topic).length, collection, signal)
       await stepsEnded
       signal.throwIfAborted()

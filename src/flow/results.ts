@@ -1,5 +1,5 @@
+import { FramedInput, type PlacedValue } from '../adapter/framed-input.ts'
 import { Fetcher } from '../kafka/fetcher.ts'
-import type { RecordCursor } from '../kafka/record-cursor.ts'
 import type { Framing } from '../model/program.ts'
 import type { Place } from '../model/sink.ts'
 import { unlessAborted } from '../model/time.ts'
@@ -8,12 +8,32 @@ import type { ResultFile } from './result-file.ts'
 import type { Destination, Tally } from './sources.ts'
 
 const FETCH_WAIT_MS = 100
-const NEWLINE = Buffer.from('\n')
 
-export interface Collection {
-  file: ResultFile
-  framing: Framing
-  tally: Tally
+/** Counts one result's records, and frames them into its file. */
+export class Collection {
+  private readonly framed: FramedInput
+  private readonly pieces: Buffer[] = []
+
+  constructor(
+    from: string,
+    framing: Framing,
+    private readonly file: ResultFile,
+    private readonly tally: Tally,
+  ) {
+    const format = { topic: from, framing, isMarked: false, maxRecordBytes: Number.POSITIVE_INFINITY }
+    // No buffer is handed back for reuse, since a caller's stream may keep what it is given.
+    this.framed = new FramedInput(format, (bytes) => this.pieces.push(bytes))
+  }
+
+  add(partition: number, value: PlacedValue): void {
+    this.framed.add(partition, value)
+    this.tally.records++
+  }
+
+  async write(signal: AbortSignal): Promise<void> {
+    this.framed.flush()
+    for (const bytes of this.pieces.splice(0)) await unlessAborted(this.file.write(bytes), signal)
+  }
 }
 
 /** Copies a topic as it is written, until each of its writers has ended each partition. */
@@ -29,52 +49,25 @@ export async function collectTopic(
   while (offsets.size > 0) {
     for (const { partition, records } of await fetcher.fetch(offsets, FETCH_WAIT_MS, signal)) {
       const ended = enders[partition] as Set<string>
-      await write(valuesOf(records, ended), collection, signal)
+      while (records.next()) {
+        if (records.isEndOfInput) ended.add(records.buffer.toString('utf8', records.valueStart, records.valueEnd))
+        else collection.add(partition, records)
+      }
       if (ended.size < writers) offsets.set(partition, records.endOffset)
       else offsets.delete(partition)
     }
+    await collection.write(signal)
   }
-}
-
-function valuesOf(records: RecordCursor, enders: Set<string>): Buffer[] {
-  const values: Buffer[] = []
-  while (records.next()) {
-    const value = records.buffer.subarray(records.valueStart, records.valueEnd)
-    if (records.isEndOfInput) enders.add(value.toString())
-    else values.push(value)
-  }
-  return values
 }
 
 /** Copies each row as a JSON object. */
 export async function collectTable(place: Place, collection: Collection, signal: AbortSignal): Promise<void> {
   for await (const rows of (await loadSink(place.kind)).read(place, signal)) {
-    const objects = rows.map(({ partition, seq, values }) => ({
-      partition,
-      seq,
-      ...Object.fromEntries(place.table.map(({ name }, index) => [name, values[index]])),
-    }))
-    await write(
-      objects.map((object) => Buffer.from(JSON.stringify(object))),
-      collection,
-      signal,
-    )
+    for (const { partition, seq, values } of rows) {
+      const columns = Object.fromEntries(place.table.map(({ name }, index) => [name, values[index]]))
+      const buffer = Buffer.from(JSON.stringify({ partition, seq, ...columns }))
+      collection.add(partition, { buffer, offset: seq, valueStart: 0, valueEnd: buffer.length })
+    }
+    await collection.write(signal)
   }
-}
-
-async function write(values: Buffer[], { file, framing, tally }: Collection, signal: AbortSignal): Promise<void> {
-  const pieces: Buffer[] = []
-  for (const value of values) {
-    tally.records++
-    if (framing === 'length') pieces.push(lengthOf(value), value)
-    else if (!value.includes(NEWLINE)) pieces.push(value, NEWLINE)
-    else throw new Error(`Record ${tally.records} holds a newline, so it would become two. Use framing: length.`)
-  }
-  if (pieces.length > 0) await unlessAborted(file.write(Buffer.concat(pieces)), signal)
-}
-
-function lengthOf({ length }: Buffer): Buffer {
-  const bytes = Buffer.allocUnsafe(4)
-  bytes.writeUInt32BE(length)
-  return bytes
 }

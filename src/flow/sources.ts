@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { crc32c } from '../kafka/crc32c.ts'
 import { Producer } from '../kafka/producer.ts'
-import { encodeRecords } from '../kafka/record-encoder.ts'
+import { RecordRun } from '../kafka/record-run.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
 import { dueAfterMs } from '../model/load.ts'
@@ -56,19 +56,27 @@ export async function sendSource(
   await using producer = await Producer.open({ broker, topic }, signal)
   // By hash, so that two sources agree on a key's partition and a step can join them.
   const partitionOf = (key: string | undefined): number =>
-    (key === undefined ? tally.records : crc32c(Buffer.from(key, 'latin1'))) % partitions
+    (key === undefined || partitions === 1 ? tally.records : crc32c(Buffer.from(key, 'latin1'))) % partitions
+  const run = new RecordRun(producer)
+  const flush = (): void => {
+    run.handOver()
+    producer.flush()
+  }
   const startMs = nowMs()
   for await (const { lines, keys } of file.read()) {
-    for (const [index, line] of lines.entries()) {
+    const bytes = Buffer.from(lines.join(''), 'latin1')
+    let start = 0
+    for (const [index, { length }] of lines.entries()) {
       const earlyMs = rate ? startMs + dueAfterMs(tally.records, rate) - nowMs() : 0
       if (earlyMs > 0) {
-        producer.flush()
+        flush()
         await sleep(earlyMs, signal)
       }
-      producer.append(partitionOf(keys?.[index]), encodeRecords([Buffer.from(line, 'latin1')]))
+      run.add(partitionOf(keys?.[index]), bytes, start, start + length)
+      start += length
       tally.records++
     }
-    producer.flush()
+    flush()
     await unlessAborted(
       producer.until(() => producer.queuedBytes < MOST_QUEUED_BYTES),
       signal,

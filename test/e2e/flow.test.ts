@@ -97,6 +97,29 @@ describe('flow', () => {
     await eventually(leftInKafka).toEqual([])
   })
 
+  test('lines of any length and encoding come through unchanged, with either framing', async () => {
+    const lines = numbers(20_000).map((id) => `${id} é\xff${'x'.repeat(id % 5000 === 1 ? 400_000 : id % 300)}`)
+    const text = Buffer.from(`${lines.join('\n')}\n`, 'latin1')
+    const flow = oneStep({ command: ['cat'], progress: 'line' })
+    flow.results.push({ topic: 'out', file: 'out.bin', framing: 'length' })
+    const cwd = folderWith(flow, { 'in.txt': text })
+    const { code, stderr } = await startFlow(cwd).ended
+    expect(code, stderr).toBe(0)
+    expect(readFileSync(join(cwd, 'out.txt')).equals(text)).toBe(true)
+    const lengthOf = (line) => Buffer.from(line.length.toString(16).padStart(8, '0'), 'hex')
+    const framed = Buffer.concat(lines.flatMap((line) => [lengthOf(line), Buffer.from(line, 'latin1')]))
+    expect(readFileSync(join(cwd, 'out.bin')).equals(framed)).toBe(true)
+  })
+
+  test('a result whose record holds a newline is refused, and leaves the earlier result', async () => {
+    const command = ['sh', '-c', String.raw`cat >/dev/null; printf '\0\0\0\3a\nb'`]
+    const step = { command, outputs: [{ topic: 'out', framing: 'length' }] }
+    const cwd = folderWith(oneStep(step), { 'in.txt': 'a\n', 'out.txt': 'earlier' })
+    const { code, stderr } = await startFlow(cwd).ended
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/In out, the record at offset 0 .* holds a newline/)])
+    expect(readFileSync(join(cwd, 'out.txt'), 'utf8')).toBe('earlier')
+  })
+
   test("a step that crashes fails the flow with the program's words, and leaves the earlier result", async () => {
     const command = ['sh', '-c', 'read -r line; echo "$line"; echo "no such column" >&2; exit 3']
     const cwd = folderWith(oneStep({ command }), { 'in.txt': 'a\nb\n', 'out.txt': 'earlier' })
