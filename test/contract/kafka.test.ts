@@ -1,9 +1,13 @@
 import kafkajs from 'kafkajs'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { prepareInput } from '../../src/inputs/prepare-input.ts'
 import { createTopic, endOffsets } from '../../src/kafka/admin.ts'
 import { Producer } from '../../src/kafka/producer.ts'
+import { sleep } from '../../src/model/time.ts'
 import { kafkaServer } from '../../src/services/kafka/server.ts'
+import { sendLoad } from '../../src/source/send-load.ts'
 import { encoded, fetchRange } from '../support/kafka-records.ts'
+import { scratch } from '../support/scratch.ts'
 import { freshName, never, openTestServers } from '../support/test-servers.ts'
 
 process.env.KAFKAJS_NO_PARTITIONER_WARNING = '1'
@@ -148,6 +152,32 @@ describe('the batch codec on real Kafka (runtime: process)', () => {
     const stored = textsOf(await fetchRange(broker, topic, { partition: 1, end: count / 2 }))
     expect(stored.findIndex((text, index) => Number(text) !== 2 * index + 1)).toBe(-1)
   })
+})
+
+test('a source holds a few megabytes for 64 partitions, and not a batch for each (runtime: process)', async () => {
+  const [partitions, records] = [64, 64_000]
+  async function write(_, writer) {
+    for (let due = 1; due <= records; due++)
+      writer.record({ partition: (due - 1) % partitions, samples: 1, due }, Buffer.of(1), Buffer.alloc(800))
+    writer.row({ partition: partitions - 1, seq: 1, values: [], due: records, settles: records / partitions + 1 })
+  }
+  const where = { directory: scratch(), withRecords: true, signal: never, onProgress() {} }
+  const input = await prepareInput({ counters: [], write }, { partitions, samplesPerRecord: 1 }, where)
+  const topic = await newTopic(partitions)
+  await using producer = await openProducer(topic, { batchBytes: 1e6 })
+  const heldBytes = () => producer.queuedBytes + producer.extraOpenBytes
+
+  kafka.running.pause()
+  const sending = sendLoad(producer, input, { samples: records, rate: null })
+  try {
+    await expect.poll(heldBytes, { timeout: 20_000 }).toBeGreaterThan(4e6)
+    await sleep(1000)
+    expect(heldBytes()).toBeLessThan(10e6)
+  } finally {
+    kafka.running.resume()
+    await sending
+  }
+  expect(await endOffsets(broker, topic)).toEqual(Array(partitions).fill(records / partitions))
 })
 
 test("a broker's misspelt native setting is refused, and a right one is not (runtime: process)", async () => {
