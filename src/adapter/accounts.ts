@@ -30,7 +30,7 @@ export function runAccount(lane: Lane, emit: Emit): Account {
   return { take: (buffer: Buffer, start: number, end: number) => emit(lane, buffer, start, end), answers: () => [] }
 }
 
-/** The nth record of output answers the nth of input. */
+/** The nth record of output answers the nth of input, and has its offset as seq. */
 export class LineAccount implements Account {
   private readonly spans: Span[] = []
   /** Of the first span. */
@@ -49,6 +49,8 @@ export class LineAccount implements Account {
   take(buffer: Buffer, start: number, end: number): void {
     const span = this.spans[0]
     if (!span) throw new Error('it had answered every record already, and "line" allows one line for each')
+    // A count would start again with a group that Kafka has forgotten, and give new rows the numbers of old ones.
+    span.lane.nextSeqs[this.output] = span.from + this.taken
     this.emit(span.lane, buffer, start, end)
     if (++this.taken < span.count) return
     this.reached.set(span.lane, span.from + span.count)

@@ -75,6 +75,11 @@ export class Fetcher implements AsyncDisposable {
     this.links = new TopicLinks(broker, topic)
   }
 
+  /** Known once Kafka has answered. */
+  get topicId(): string | undefined {
+    return this.links.topicId
+  }
+
   /** Takes the next offset of each wanted partition. Waits up to `waitMs` for a record, and may give none. */
   fetch(offsets: ReadonlyMap<number, number>, waitMs: number, signal: AbortSignal): Promise<Fetched[]> {
     const attempt = async (): Promise<Fetched[]> => {

@@ -12,6 +12,8 @@ export const RETRY_PAUSE_MS = 50
 export class TopicLinks implements AsyncDisposable {
   /** By partition. */
   leaders: Connection[] = []
+  /** Kafka's id of the topic. One that is made again under the same name has another. */
+  topicId: string | undefined
   private readonly connections = new Map<string, Connection>()
   /** Brokers to ask for the leaders. Each attempt takes the next, until one has answered. */
   private untried: Address[] = []
@@ -39,6 +41,7 @@ export class TopicLinks implements AsyncDisposable {
       leaders[partitionIndex] = await this.connect(leader)
     }
     this.leaders = leaders
+    this.topicId = topics[0]?.topicId
   }
 
   /** Drops the connection if the request fails, since the library cannot read on after one that timed out. */

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto'
-import { endOffsets } from '../kafka/admin.ts'
 import { Fetcher } from '../kafka/fetcher.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { nowMs, sleep, within } from '../model/time.ts'
@@ -28,13 +27,12 @@ export class Archiver {
   /** Ends only by rejecting. */
   async run(signal: AbortSignal): Promise<void> {
     const { archive, topic, kafka } = this.config
-    const cluster = JSON.stringify([kafka?.address.toSorted(), topic])
-    const stream = createHash('sha256').update(cluster).digest().readUInt32BE()
     await using writer = new ArchiveWriter(archive)
     await using fetcher = new Fetcher(this.broker, topic)
-    const [end = 0] = await endOffsets(this.broker, topic)
+    const [end = 0] = await fetcher.presentEnds(signal)
+    const stream = createHash('sha256').update(`${topic} ${fetcher.topicId}`).digest().readUInt32BE()
     const archived = kafka ? await writer.nextOffsetOf(stream) : 0
-    // A topic that ends before the archive does has been made anew.
+    // A topic that ends before the archive does has lost records, and others may have their offsets by now.
     this.nextOffset = archived <= end ? archived : 0
     for (;;) {
       this.progress.wake()

@@ -16,6 +16,7 @@ import { loadSink } from '../sinks/sinks.ts'
 import { Agent } from './agent.ts'
 import { Archiver } from './archiver.ts'
 import { openEventSender } from './event-sender.ts'
+import { refuseForeignRows } from './foreign-rows.ts'
 import type { MonitorConfig } from './monitor-file.ts'
 import { flowOf } from './monitor-flow.ts'
 import { claimFolder } from './positions.ts'
@@ -63,6 +64,7 @@ export async function runMonitor(config: MonitorConfig, watch: MonitorWatch): Pr
   const options = programOptions(config, flow.steps.program as Step, site)
   const [place] = placesOf(options) as [Place]
   await ensureTables([place], signal)
+  if (config.kafka) await refuseForeignRows(place, topic, signal)
 
   // These outlive the signal, to take the agent's last events.
   const tasks = resources.use(new Tasks([site.broken]))

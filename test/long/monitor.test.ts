@@ -1,20 +1,37 @@
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import kafkajs from 'kafkajs'
-import { expect, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, expect, test, vi } from 'vitest'
+import { deleteTopic } from '../../src/kafka/admin.ts'
 import { withAdmin } from '../../src/kafka/admin-client.ts'
+import { openEventSender } from '../../src/monitor/event-sender.ts'
+import { LiveBoard } from '../../src/monitor/live-board.ts'
+import { checkMonitor } from '../../src/monitor/monitor-file.ts'
+import { runMonitor } from '../../src/monitor/run-monitor.ts'
 import { storeServers } from '../../src/services/stores.ts'
 import { archivedEvents } from '../../src/workloads/monitoring/archived-events.ts'
 import { start } from '../support/command.ts'
 import { scratch } from '../support/scratch.ts'
-import { openTestServers } from '../support/test-servers.ts'
+import { never, openTestServers } from '../support/test-servers.ts'
 
 const PATIENTLY = { timeout: 120_000, interval: 100 }
 
+let servers
+let endpoint
+beforeAll(async () => {
+  servers = await openTestServers()
+  endpoint = (await servers.start(storeServers.kafka)).endpoint
+})
+afterAll(() => servers.close())
+
+async function archivedIn(directory) {
+  const events = []
+  for await (const { lines } of (await archivedEvents(join(directory, 'monitor-archive'))).read())
+    for (const line of lines) events.push(JSON.parse(line))
+  return events
+}
+
 test("an agent's lines reach the archive once each, though the monitor is killed and the agent is stopped", async () => {
-  const servers = await openTestServers()
-  onTestFinished(() => servers.close())
-  const { endpoint } = await servers.start(storeServers.kafka)
   const shared = `kafka: ${endpoint.host}:${endpoint.port}\nmetrics: []\n`
   const directory = scratch({
     'monitor.yaml': `${shared}store: kafka\n`,
@@ -28,12 +45,7 @@ test("an agent's lines reach the archive once each, though the monitor is killed
   }
   const written = []
   const write = (line) => appendFileSync(join(directory, 'app.log'), `${written[written.push(line) - 1]}\n`)
-  async function archived() {
-    const texts = []
-    for await (const { lines } of (await archivedEvents(join(directory, 'monitor-archive'))).read())
-      texts.push(...lines.map((line) => JSON.parse(line).text))
-    return texts
-  }
+  const archived = async () => (await archivedIn(directory)).map(({ text }) => text)
 
   const [first, agent] = await Promise.all([launch([], 'Monitoring'), launch(['agent', 'agent.yaml'], 'Sending')])
   write('INFO one')
@@ -62,4 +74,64 @@ test("an agent's lines reach the archive once each, though the monitor is killed
   }
   const { resources } = await withAdmin(endpoint, (admin) => admin.describeConfigs({ resources: [topic] }))
   expect(resources[0].configEntries[0].configValue).toBe(String(7 * 24 * 3_600_000))
+})
+
+const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index)
+
+/** A monitor of one topic that collects nothing itself. */
+function monitorOf(topic) {
+  const directory = scratch()
+  return {
+    archived: async () => (await archivedIn(directory)).map(({ value }) => value),
+    async send(values) {
+      await using sender = await openEventSender(endpoint, topic, never)
+      await sender.send(values.map((value) => ({ timeMs: 1000 * value, host: 'far', metric: 'cpu', unit: '%', value })))
+    },
+    /** Runs it until its page shows this value as the latest. */
+    async show(table, value) {
+      const keys = { kafka: `${endpoint.host}:${endpoint.port}`, metrics: [], store: 'kafka', topic, table }
+      const stopping = new AbortController()
+      await using board = new LiveBoard()
+      let status = null
+      const running = runMonitor(checkMonitor(JSON.stringify(keys), join(directory, 'monitor.yaml')), {
+        signal: stopping.signal,
+        onActivity() {},
+        warn() {},
+        onStatus(latest) {
+          status = latest
+        },
+      })
+      const latest = async () => (await board.since(0, status)).series[0]?.latest.value
+      try {
+        await Promise.race([running, vi.waitFor(async () => expect(await latest()).toBe(value), PATIENTLY)])
+      } finally {
+        stopping.abort()
+        await running.catch(() => {})
+      }
+    },
+  }
+}
+
+test('the page shows the latest event, though retention has deleted most of those before it', async () => {
+  const monitor = monitorOf('trimmed')
+  await monitor.send(range(0, 30_000))
+  await withAdmin(endpoint, async (admin) => {
+    // The client deletes only in a topic that it has looked at.
+    await admin.fetchTopicOffsets('trimmed')
+    await admin.deleteTopicRecords({ topic: 'trimmed', partitions: [{ partition: 0, offset: '29990' }] })
+  })
+  await monitor.show('trimmed_rows', 29_999)
+  expect(await monitor.archived()).toEqual(range(29_990, 30_000))
+})
+
+test("a topic that is made anew is archived from its start, and does not share the old one's table", async () => {
+  const monitor = monitorOf('remade')
+  await monitor.send(range(0, 10))
+  await monitor.show('old_rows', 9)
+  await deleteTopic(endpoint, 'remade')
+  await monitor.send(range(10, 15))
+  await expect(monitor.show('old_rows', 14)).rejects.toThrow('rows beyond the end of the topic remade')
+  await monitor.send(range(15, 30))
+  await monitor.show('new_rows', 29)
+  expect(await monitor.archived()).toEqual(range(0, 30))
 })

@@ -17,7 +17,7 @@ const MOST_BLOCK_BYTES = 256 * 2 ** 20
 export interface Block {
   /** Whole lines. */
   lines: Buffer
-  /** Stands for the cluster and the topic. */
+  /** Stands for the topic's name and id. */
   stream: number
   /** The offset after the block's last event. */
   nextOffset: number

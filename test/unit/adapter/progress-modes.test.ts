@@ -59,7 +59,8 @@ function directRows(progress, log, partition) {
   const { answer, last = () => [] } = programs[progress]()
   const lineOf = ({ offset }) => (progress === 'marked' ? `${partition}:${offset}\t${offset}` : String(offset))
   const lines = [...log.slice(0, -1).flatMap((record) => answer(lineOf(record))), ...last()]
-  return lines.map((line, seq) => `${partition}:${seq} ${line.split('\t').at(-1)}`)
+  const seqOf = (index) => (progress === 'line' ? log[index].offset : index)
+  return lines.map((line, index) => `${partition}:${seqOf(index)} ${line.split('\t').at(-1)}`)
 }
 
 /** A run whose every step waits for `print`. */
