@@ -40,7 +40,7 @@ const output = z
     store: choice(storeNames).optional(),
     table: matching(/^[a-z][a-z\d_]{0,47}$/, 'it has up to 48 lower-case letters, digits and underscores.').optional(),
     columns: outputSchema.transform(tableOf).optional().describe('Without them, a row is the line'),
-    separator: word.optional().describe('Between the columns. A tab by default'),
+    separator: matching(/./s, 'it is empty.').optional().describe('Between the columns. A tab by default'),
     printsSeq: z.boolean().optional().describe('A marked program numbers its rows itself'),
     ...stream,
   })

@@ -31,8 +31,20 @@ export function valuesOfLine(line: string, table: Table, separator?: string): Va
 
 function split(line: string, separator: string): string[] {
   if (separator === ' ') return line.trim().split(/[ \t]+/)
-  if (!(separator === ',' || separator === ';') || !line.includes('"')) return line.split(separator)
+  if (!(separator === ',' || separator === ';') || !line.includes('"')) return splitAt(line, separator)
   const { data, errors } = Papa.parse<string[]>(line, { delimiter: separator, newline: '\n' })
   if (errors.length > 0 || data.length !== 1) throw new Error('its quotes do not pair up')
   return data[0] as string[]
+}
+
+/** `String.split` leaves compiled code, which costs more than a short line's cells do. */
+function splitAt(line: string, separator: string): string[] {
+  const cells: string[] = []
+  let start = 0
+  for (let end = line.indexOf(separator); end >= 0; end = line.indexOf(separator, start)) {
+    cells.push(line.slice(start, end))
+    start = end + separator.length
+  }
+  cells.push(line.slice(start))
+  return cells
 }

@@ -26,7 +26,8 @@ export function parseRowLine(line: string, partition: number, table: Table): Row
 }
 
 export function parseNumber(cell: string, column: string, type: 'integer' | 'double'): number {
-  const value = cell.trim() === '' ? Number.NaN : Number(cell)
-  if (type === 'integer' ? Number.isSafeInteger(value) : Number.isFinite(value)) return value
+  const value = Number(cell)
+  const isBlank = value === 0 && cell.trim() === ''
+  if (!isBlank && (type === 'integer' ? Number.isSafeInteger(value) : Number.isFinite(value))) return value
   throw new Error(`a row's ${column} is "${cell}", which is not ${type === 'integer' ? 'an integer' : 'a number'}`)
 }

@@ -31,6 +31,7 @@ test('units are those of a scenario, and columns keep their order', () => {
 test.each([
   ['[out]', '[{ store: hbase, table: t }]', 'a.yaml:4:13 outputs.0.store: give its address'],
   ['[out]', '[in]', 'which is also an input'],
+  ['[out]', '[{ store: kafka, table: t, separator: "" }]', 'outputs.0.separator: it is empty.'],
   ['[out]', '[{ topic: out, table: t }]', 'outputs.0.store: is missing.'],
   ['[in]', '[{ topic: in, pipe: a, file: b }]', 'a stream is a pipe or a file, not both.'],
   ['[cat]', '[cat]\nprogress: lines', 'a.yaml:3:1 progress: "lines" is unknown. Did you mean "line"?'],
