@@ -39,6 +39,8 @@ export interface Running extends AsyncDisposable {
   readonly died: AbortSignal & { reason: ProcessDied | undefined }
   /** Gives a cheap way to measure its process tree. The CPU time never falls, even across a restart. */
   meter(): Promise<() => Promise<Usage>>
+  /** The CPU time that its JVM's optimising compiler has taken, or 0 if that cannot be told. It reads every thread. */
+  compilerSeconds(): Promise<number>
   pause(): void
   resume(): void
   /** Kills it, and starts it again on the same files. It also revives one that was disposed of. */

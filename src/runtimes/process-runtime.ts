@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { open } from 'node:fs/promises'
 import { ProcessDied, showsOutOfMemory } from '../model/errors.ts'
 import type { Running, Runtime, Service, Usage } from '../model/service.ts'
+import { compilerSecondsOf } from './compiler-time.ts'
 import { freePorts, LOOPBACK, releasePorts } from './free-ports.ts'
 import { describeExit, killGroup, spawnGuarded } from './guarded-spawn.ts'
 import { resolveJars } from './jars.ts'
@@ -51,6 +52,10 @@ class RunningProcess implements Running {
 
   async meter(): Promise<() => Promise<Usage>> {
     return meterFor(() => this.child?.pid, usageOfTree)
+  }
+
+  compilerSeconds(): Promise<number> {
+    return compilerSecondsOf(this.child?.pid ?? 0)
   }
 
   pause(): void {

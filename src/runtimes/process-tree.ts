@@ -4,7 +4,7 @@ import { promisify } from 'node:util'
 import { groupBy } from '../model/group-by.ts'
 import type { Usage } from '../model/service.ts'
 
-const TICKS_PER_SECOND = 100
+export const TICKS_PER_SECOND = 100
 
 /** Of a process and its descendants, with the CPU time of those that have ended. Zeros if it has gone. */
 export async function usageOfTree(root: number): Promise<Usage> {

@@ -6,12 +6,13 @@ import type { Scenario } from '../model/scenario.ts'
 import type { Settings } from '../model/settings.ts'
 import { isTimed } from '../model/trial.ts'
 import type { Workload } from '../model/workload.ts'
+import { CompilerMeter } from './compiler-meter.ts'
 import { restartsServer } from './fault.ts'
 import { type Rig, type Stage, serversOf } from './rig.ts'
 import { type Finished, finishedByError, runTrial } from './run-trial.ts'
 import { ClockGap } from './supervisor.ts'
 import type { Mark } from './trial-plan.ts'
-import { needsWarmUp, warmUpFor } from './warm-up.ts'
+import { needsWarmUp, type WarmUpCost, warmUpFor } from './warm-up.ts'
 
 const TRIES_AFTER_SLEEP = 3
 const RECOVERY_PATIENCE_MS = 60_000
@@ -85,14 +86,16 @@ export class Bench {
     const { warmUps, report } = this.options
     // An attached Storm starts new workers for each trial, so only the broker and the stores can be warmed.
     const wanted = stage.nimbus && warmUps === 'auto' ? 2 : warmUps
-    const costs: number[] = []
+    const costs: WarmUpCost[] = []
     while (needsWarmUp(wanted, costs)) {
       report('Warming up')
       const { settings, load } = warmUpFor(order.settings, costs.length)
-      const trial = { ...order, settings, load: fitLoad(load, order.input), commitPhase: 0, onEvent: undefined }
+      const compilers = new CompilerMeter(serversOf(stage))
+      const trial = { ...order, settings, load: fitLoad(load, order.input), commitPhase: 0, onEvent: compilers.mark }
       const { result } = await this.runOn(stage, trial, signal)
       if (!isTimed(result.status)) return false
-      costs.push(Object.values(result.cpuSeconds).reduce((sum: number, seconds) => sum + (seconds ?? 0), 0))
+      const cpuSeconds = Object.values(result.cpuSeconds).reduce((sum: number, seconds) => sum + (seconds ?? 0), 0)
+      costs.push({ cpuSeconds, compilerSeconds: await compilers.seconds() })
     }
     return true
   }

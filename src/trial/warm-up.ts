@@ -6,9 +6,10 @@ import { processors } from '../processors/processors.ts'
 
 const BURST_SAMPLES = 300_000
 const LEAST_AUTO = 4
-const MOST_AUTO = 20
-const USUAL_AUTO = 8
+const MOST_AUTO = 30
+const USUAL_AUTO = 12
 const LEVEL_SHARE = 0.9
+const COMPILER_SHARE = 0.05
 const PACED = { rate: 40_000, durationMs: 1500 }
 
 /**
@@ -46,10 +47,19 @@ export function warmUpsFor(measured: Settings, wanted: Scenario['warmUps']): { s
   return Array.from({ length: wanted === 'auto' ? USUAL_AUTO : wanted }, (_, index) => warmUpFor(measured, index))
 }
 
-/** Takes the CPU time of each warm-up so far. `auto` goes on while either kind still gets cheaper. */
-export function needsWarmUp(wanted: Scenario['warmUps'], costs: readonly number[]): boolean {
+/** The CPU time of one warm-up while its clock ran, and the part of it that the JVMs' compilers took. */
+export interface WarmUpCost {
+  cpuSeconds: number
+  compilerSeconds: number
+}
+
+/** `auto` goes on while either kind still gets cheaper, or the compilers are still at work. */
+export function needsWarmUp(wanted: Scenario['warmUps'], costs: readonly WarmUpCost[]): boolean {
   if (wanted !== 'auto') return costs.length < wanted
   if (costs.length < LEAST_AUTO || costs.length % 2 === 1) return true
-  const [burstBefore = 0, pacedBefore = 0, burst = 0, paced = 0] = costs.slice(-4)
-  return costs.length < MOST_AUTO && (burst < LEVEL_SHARE * burstBefore || paced < LEVEL_SHARE * pacedBefore)
+  const [burstBefore = 0, pacedBefore = 0, burst = 0, paced = 0] = costs.slice(-4).map(({ cpuSeconds }) => cpuSeconds)
+  const isFalling = burst < LEVEL_SHARE * burstBefore || paced < LEVEL_SHARE * pacedBefore
+  // While a compiler works through its queue, trials cost the same for a long time, and far more than they will.
+  const compilerSeconds = costs.slice(-2).reduce((sum, cost) => sum + cost.compilerSeconds, 0)
+  return costs.length < MOST_AUTO && (isFalling || compilerSeconds > COMPILER_SHARE * (burst + paced))
 }

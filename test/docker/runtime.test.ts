@@ -10,6 +10,7 @@ import { packageFile } from '../../src/model/package-file.ts'
 import { nowMs, sleep } from '../../src/model/time.ts'
 import { removeLeftoverContainers } from '../../src/runtimes/docker/engine.ts'
 import { chooseRuntime } from '../../src/runtimes/open-runtime.ts'
+import { compilingJvm } from '../support/compiling-jvm.ts'
 import { scratch } from '../support/scratch.ts'
 import { never } from '../support/test-servers.ts'
 import { containersOf, docker, inspect, noNeeds, openDocker } from './engine.ts'
@@ -102,6 +103,11 @@ describe('a service in a container', () => {
     await expect.poll(() => coresOver(500), soon).toBeGreaterThan(0)
     await expect.poll(async () => (await idleMeter()).memoryBytes, soon).toBeGreaterThan(200e6)
     expect((await meter()).memoryBytes).toBeLessThan(10e6)
+  })
+
+  test("tells the time of its JVM's optimising compiler", async () => {
+    await using running = await start(compilingJvm('-XX:-TieredCompilation'))
+    await expect.poll(() => running.compilerSeconds(), soon).toBeGreaterThan(0.3)
   })
 
   test("is reached on the host's loopback, and published nowhere else", async () => {

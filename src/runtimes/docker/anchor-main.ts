@@ -4,6 +4,7 @@ import { execFile } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { promisify } from 'node:util'
 import type { Usage } from '../../model/service.ts'
+import { compilerSecondsOf } from '../compiler-time.ts'
 import { serveControl } from '../control-channel.ts'
 import { readProc, statOf, usageOfTree } from '../process-tree.ts'
 import type { AnchorMethods } from './anchor.ts'
@@ -19,7 +20,9 @@ const shell = (script: string, ...args: string[]): Promise<string> =>
 /** A container's first process has its parent outside this table. */
 function rootOf(containerId: string): number | undefined {
   const isRoot = (pid: number): boolean => statOf(pid)[1] === 0 && readProc(pid, 'cgroup').includes(containerId)
-  return readdirSync('/proc').map(Number).find(isRoot)
+  const root = roots.get(containerId) ?? readdirSync('/proc').map(Number).find(isRoot)
+  if (root !== undefined) roots.set(containerId, root)
+  return root
 }
 
 serveControl<AnchorMethods>({
@@ -34,9 +37,9 @@ serveControl<AnchorMethods>({
   },
 
   async usage(containerId: string): Promise<Usage> {
-    const root = roots.get(containerId) ?? rootOf(containerId)
-    if (root === undefined) return { cpuSeconds: 0, memoryBytes: 0 }
-    roots.set(containerId, root)
-    return usageOfTree(root)
+    const root = rootOf(containerId)
+    return root === undefined ? { cpuSeconds: 0, memoryBytes: 0 } : usageOfTree(root)
   },
+
+  compilerSeconds: (containerId: string): Promise<number> => compilerSecondsOf(rootOf(containerId) ?? 0),
 })

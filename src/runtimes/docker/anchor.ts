@@ -14,6 +14,7 @@ export interface AnchorMethods {
   /** Those of these programs that the image cannot run. */
   missing(programs: readonly string[]): Promise<string[]>
   usage(containerId: string): Promise<Usage>
+  compilerSeconds(containerId: string): Promise<number>
 }
 
 export interface Anchor {

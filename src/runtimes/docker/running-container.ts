@@ -2,8 +2,10 @@ import { createWriteStream } from 'node:fs'
 import { ProcessDied, showsOutOfMemory } from '../../model/errors.ts'
 import type { Running, Service, Usage } from '../../model/service.ts'
 import { formatBytes } from '../../model/units.ts'
+import type { ControlChannel } from '../control-channel.ts'
 import { lastLines, TAIL_BYTES } from '../log-tail.ts'
 import { meterFor } from '../process-tree.ts'
+import type { AnchorMethods } from './anchor.ts'
 import type { Container, Ending } from './containers.ts'
 
 type Described = Pick<Service, 'name' | 'controlled' | 'logFile' | 'limits'>
@@ -19,7 +21,7 @@ export class RunningContainer implements Running {
   constructor(
     private readonly service: Described,
     private readonly launch: () => Promise<Container>,
-    private readonly usageOf: (container: Container) => Promise<Usage>,
+    private readonly anchor: ControlChannel<AnchorMethods>,
   ) {}
 
   get control(): Running['control'] {
@@ -28,7 +30,14 @@ export class RunningContainer implements Running {
   }
 
   async meter(): Promise<() => Promise<Usage>> {
-    return meterFor(() => this.container, this.usageOf)
+    return meterFor(
+      () => this.container,
+      ({ id }) => this.anchor.call('usage', id, undefined),
+    )
+  }
+
+  async compilerSeconds(): Promise<number> {
+    return this.container ? this.anchor.call('compilerSeconds', this.container.id, undefined) : 0
   }
 
   // Docker's own pause would keep a container from dying with the harness.

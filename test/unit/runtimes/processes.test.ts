@@ -6,6 +6,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest'
 import { resolveJars } from '../../../src/runtimes/jars.ts'
 import { requireJava, requireMaven } from '../../../src/runtimes/java-tools.ts'
 import { processRuntime } from '../../../src/runtimes/process-runtime.ts'
+import { compilingJvm } from '../../support/compiling-jvm.ts'
 import { isRunning } from '../../support/descendants.ts'
 import { scratch } from '../../support/scratch.ts'
 import { never } from '../../support/test-servers.ts'
@@ -92,6 +93,15 @@ describe('the process runtime', () => {
     await expect
       .poll(async () => (await (await running.meter())()).cpuSeconds, { timeout: 20_000 })
       .toBeGreaterThan(0.1)
+  })
+
+  test("tells the time of a JVM's optimising compiler from the rest", async () => {
+    await using full = await start(compilingJvm('-XX:-TieredCompilation'))
+    await using quick = await start(compilingJvm('-XX:TieredStopAtLevel=1'))
+    await expect.poll(() => full.compilerSeconds(), { timeout: 20_000 }).toBeGreaterThan(0.3)
+    const meter = await quick.meter()
+    await expect.poll(async () => (await meter()).cpuSeconds, { timeout: 20_000 }).toBeGreaterThan(0.3)
+    expect(await quick.compilerSeconds()).toBe(0)
   })
 
   test('leaves no process and no work folder when the harness is killed', async () => {
