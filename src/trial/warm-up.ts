@@ -57,9 +57,13 @@ export interface WarmUpCost {
 export function needsWarmUp(wanted: Scenario['warmUps'], costs: readonly WarmUpCost[]): boolean {
   if (wanted !== 'auto') return costs.length < wanted
   if (costs.length < LEAST_AUTO || costs.length % 2 === 1) return true
-  const [burstBefore = 0, pacedBefore = 0, burst = 0, paced = 0] = costs.slice(-4).map(({ cpuSeconds }) => cpuSeconds)
-  const isFalling = burst < LEVEL_SHARE * burstBefore || paced < LEVEL_SHARE * pacedBefore
+  const latest = costs.slice(-2)
+  // Against the cheapest so far, since on a noisy machine one trial is often cheaper than the one before.
+  const isFalling = latest.some(({ cpuSeconds }, kind) =>
+    costs.slice(0, -2).every((earlier, index) => index % 2 !== kind || cpuSeconds < LEVEL_SHARE * earlier.cpuSeconds),
+  )
+  const sumOf = (part: keyof WarmUpCost): number => latest.reduce((sum, cost) => sum + cost[part], 0)
   // While a compiler works through its queue, trials cost the same for a long time, and far more than they will.
-  const compilerSeconds = costs.slice(-2).reduce((sum, cost) => sum + cost.compilerSeconds, 0)
-  return costs.length < MOST_AUTO && (isFalling || compilerSeconds > COMPILER_SHARE * (burst + paced))
+  const isCompiling = sumOf('compilerSeconds') > COMPILER_SHARE * sumOf('cpuSeconds')
+  return costs.length < MOST_AUTO && (isFalling || isCompiling)
 }

@@ -20,6 +20,10 @@ test('warming goes on through a level cost while the compilers are at work, and 
   expect(warmUpsOf((index) => (index < 16 ? [4, 0.7] : [2, 0.05]))).toBe(20)
 })
 
+test('a trial that only recovers from a slow one does not prolong the warming', () => {
+  expect(warmUpsOf((index) => (index === 2 ? [6, 1] : [3]))).toBe(6)
+})
+
 test('compilers that never rest do not hold a sweep up for ever, nor change a given count', () => {
   expect(warmUpsOf(() => [4, 1])).toBe(30)
   expect(warmUpsOf(() => [4, 1], 2)).toBe(2)
