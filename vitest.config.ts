@@ -8,7 +8,8 @@ const onServers = (name: string, folders: string, groupOrder: number, maxWorkers
     include: [`test/${folders}/**/*.test.ts`],
     maxWorkers,
     sequence: { groupOrder },
-    testTimeout: 240_000,
+    // The longest test takes two minutes, and over twice that on a busy host.
+    testTimeout: 600_000,
     hookTimeout: 600_000,
   },
 })

@@ -58,3 +58,19 @@ describe('a workload with no cows in it (runtime: process)', () => {
     ).toMatchObject(right(3000))
   })
 })
+
+test('every store gives back a program’s odd values (runtime: process)', async () => {
+  const odd = [
+    'é\\n"\'<b>\t-9007199254740991\t1e-300',
+    '\t0\t-0.0',
+    ' 007 \t1\t0.1',
+    '["a","b"]\t2\t3',
+    '["a","b"]\t2\t3',
+  ]
+  const keys = {
+    workload: { command: ['cat'], progress: 'line' },
+    output: { select: 'text', count: 'integer', value: 'double' },
+    sink: 'cassandra+hbase+druid+kafka',
+  }
+  expect(await bench.programTrial(keys, { 'data.txt': odd.join('\n') })).toMatchObject(right(5))
+})

@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { readRun } from '../../src/results/run-store.ts'
 import { kappabench } from '../support/command.ts'
-import { openProgramBench } from '../support/program-bench.ts'
 import { numbered, writeScenario } from '../support/program-scenario.ts'
 import { scratch } from '../support/scratch.ts'
+import { openTestBench } from '../support/test-bench.ts'
 
 const files = { 'data.txt': numbered(3000, 7) }
 const shared = { input: { lines: 'data.txt', key: 1 }, partitions: 3, parallelism: 2 }
@@ -22,9 +22,9 @@ const keysFor = (progress) => ({
 })
 
 describe('a program of your own, on a real broker (runtime: process)', () => {
-  let bench: Awaited<ReturnType<typeof openProgramBench>>
+  let bench: Awaited<ReturnType<typeof openTestBench>>
   beforeAll(async () => {
-    bench = await openProgramBench()
+    bench = await openTestBench()
   })
   afterAll(() => bench.close())
 
@@ -34,7 +34,7 @@ describe('a program of your own, on a real broker (runtime: process)', () => {
     ['chunk', 'replay', 1000],
     ['marked', 'backlog', 595],
   ])('%s under %s gives the direct run’s rows', async (progress, load, expected) => {
-    const trial = await bench.trial({ ...keysFor(progress), load }, { ...files, 'mine.awk': programs[progress] })
+    const trial = await bench.programTrial({ ...keysFor(progress), load }, { ...files, 'mine.awk': programs[progress] })
     expect(trial).toMatchObject({ status: 'ok', rows: { expected, lost: 0, wrong: 0, duplicated: 0 } })
     expect(trial.processingMs).toBeGreaterThan(0)
     expect(trial.direct.processingMs).toBeGreaterThan(0)
@@ -46,7 +46,7 @@ describe('a program of your own, on a real broker (runtime: process)', () => {
     ['whole', false],
   ])('%s under a paced load keeps its state across laps', async (progress, hasDirectLatency) => {
     const keys = { ...keysFor(progress), load: { rate: 10_000, duration: '700ms' } }
-    const trial = await bench.trial(keys, { ...files, 'mine.awk': programs[progress] })
+    const trial = await bench.programTrial(keys, { ...files, 'mine.awk': programs[progress] })
     expect(trial).toMatchObject({ status: 'ok', records: 7000, latencyMs: { p50: expect.any(Number) } })
     expect(trial.direct.latencyMs !== null).toBe(hasDirectLatency)
   })
@@ -57,7 +57,7 @@ describe('a program of your own, on a real broker (runtime: process)', () => {
     ['adds', '1; END { print }', { lost: 0, wrong: 1 }],
   ])('a program that %s a row in the trial is incorrect', async (_, changed, rows) => {
     const keys = { workload: { command: ['awk', '-f', 'mine.awk'] } }
-    const trial = await bench.trial(keys, { 'mine.awk': '1' }, (folder) =>
+    const trial = await bench.programTrial(keys, { 'mine.awk': '1' }, (folder) =>
       writeFileSync(join(folder, 'mine.awk'), changed),
     )
     expect(trial).toMatchObject({ status: 'incorrect', rows, processingMs: null, direct: null })
@@ -65,7 +65,7 @@ describe('a program of your own, on a real broker (runtime: process)', () => {
 
   test('one whose output varies is unchecked, and timed to its end', async () => {
     const keys = { workload: { command: ['sh', '-c', 'cat; echo $$; sleep 0.5'], compare: false } }
-    const trial = await bench.trial(keys)
+    const trial = await bench.programTrial(keys)
     expect(trial).toMatchObject({ status: 'unchecked', rows: { expected: 13, lost: 0 } })
     expect(trial.processingMs).toBeGreaterThan(500)
   })

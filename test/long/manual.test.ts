@@ -22,6 +22,7 @@ const runElsewhere = [
 /** Even one repeat of these takes minutes, so they are checked and planned, and not run. */
 const TOO_LONG = /run (paper-|reflow|replacement)|load\.search|sink=hbase,cassandra/
 const SHORTENED = '--set repeats=1 --set warmUps=0 --set jit=quick --set runtime=process'
+const OWN_INPUT = /input\.|mine\.yaml|--resume/
 
 const lines = (count, lineAt) => Array.from({ length: count }, (_, index) => `${lineAt(index)}\n`).join('')
 function recording(animal) {
@@ -62,7 +63,8 @@ test.each(shown)('%s: %s (runtime: process)', async (page, command) => {
   if (command.includes('run mine.yaml')) writeFileSync(join(folder, 'mine.yaml'), blocksOf(page, 'yaml')[0])
   const isSweep = command.includes('kappabench run') && !command.includes('--dry-run')
   const flags = isSweep ? (TOO_LONG.test(command) ? '--dry-run' : SHORTENED) : ''
-  const line = `${command.replace(/^(npx )?kappabench/, () => '"$0" "$1"')} ${flags}`
+  const herd = flags === SHORTENED && !OWN_INPUT.test(command) ? '--set input.herd.seconds=10' : ''
+  const line = `${command.replace(/^(npx )?kappabench/, () => '"$0" "$1"')} ${flags} ${herd}`
   const { code, stdout, stderr } = await startProgram(['sh', '-c', line, process.execPath, BIN], { cwd: folder }).ended
   expect(code, stdout + stderr).toBe(0)
   if (flags === SHORTENED) expect(stdout).toMatch(/processing time[\s\S]*^Report: /m)

@@ -75,4 +75,4 @@ test('the packed package, installed in an empty folder, runs a sweep by command 
     told: true,
   })
   expect(stampsIn(installed)).toEqual(before)
-}, 600_000)
+})

@@ -49,4 +49,4 @@ test('five searches all bracket a limit of 5,000 lines a second, within 10% (run
     expect(low, stderr).toSatisfy((rate) => rate >= 4500 && rate <= 5000)
     expect(high, stderr).toSatisfy((rate) => rate >= 5000 && rate <= 5500)
   }
-}, 600_000)
+})

@@ -4,6 +4,7 @@ import { defaultSettings } from '../../src/model/settings.ts'
 import { Bench } from '../../src/trial/bench.ts'
 import { Rig } from '../../src/trial/rig.ts'
 import { openCowWorkload } from '../../src/workloads/cows/workload.ts'
+import { plan } from './program-scenario.ts'
 import { freshName, never, openTestServers } from './test-servers.ts'
 
 export const herd = (cows, seconds) => openCowWorkload({ herd: { cows, seconds, seed: 1 } }, never)
@@ -39,6 +40,13 @@ export async function openTestBench({ patienceMs = 20_000 } = {}) {
       const input = await prepare(workload, servers.directory, settings)
       const { result, detail, effective } = await bench.run({ settings, workload, input, commitPhase, onEvent }, never)
       return { ...result, detail, effective, input }
+    },
+    /** Runs the first point of a program's scenario. `beforeTrial` gets its folder once the reference has been made. */
+    async programTrial(keys, files = {}, beforeTrial = () => {}) {
+      const { points, directory } = await plan({ commitPeriod: '100ms', ...keys }, files)
+      beforeTrial(directory)
+      const { result, detail } = await bench.run({ ...points[0], commitPhase: 0.5 }, never)
+      return { ...result, detail }
     },
   }
 }

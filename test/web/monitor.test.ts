@@ -84,4 +84,4 @@ test('a CPU spike is on the page within 3 s, and a replay of the archive gives t
   writeFileSync(join(directory, 'mine.yaml'), 'runtime: process\ncommand: [node, mine.mjs]\n')
   const changed = await replayed('mine.yaml')
   expect(changed).toEqual(rows.map((row) => (row.unit === '%' ? { ...row, anomaly: 'limit' } : row)))
-}, 300_000)
+})
