@@ -24,11 +24,12 @@ export class Committer implements Disposable {
   /** Puts the next commit at this time, and the later ones whole periods after it. */
   schedule(firstAtMs: number): void {
     clearTimeout(this.timer)
+    const waitMs = Math.max(0, firstAtMs - nowMs())
     this.timer = setTimeout(() => {
       const missed = Math.max(0, Math.floor((nowMs() - firstAtMs) / this.periodMs))
       this.schedule(firstAtMs + (missed + 1) * this.periodMs)
       void this.commitUnlessBusy()
-    }, firstAtMs - nowMs())
+    }, waitMs)
   }
 
   [Symbol.dispose](): void {

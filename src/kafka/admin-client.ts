@@ -1,6 +1,7 @@
 import kafkajs, { type Admin, type SASLOptions } from 'kafkajs'
 import { type Address, addressText, type Endpoint } from '../model/endpoint.ts'
 import { nowMs, retry } from '../model/time.ts'
+import './calm-kafkajs.ts'
 import { connectionOptions } from './connection-options.ts'
 
 const CONNECT_TIMEOUT_MS = 8000
@@ -53,7 +54,7 @@ function innermost(error: unknown): unknown {
 /** The protocol's name for a refusal, such as `TOPIC_ALREADY_EXISTS`. */
 export const refusalOf = (error: unknown): string | undefined => Object(innermost(error)).type
 
-/** Connects for one piece of work only, since an idle kafkajs client burns CPU that a trial would count. */
+/** Connects for one piece of work only, so that no client outlives a broker or runs beside a trial's clock. */
 export async function withAdmin<T>(broker: Endpoint, work: (admin: Admin) => Promise<T>): Promise<T> {
   const admin = await connectToAny(broker).catch((error) => Promise.reject(innermost(error)))
   try {
