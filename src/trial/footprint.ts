@@ -47,7 +47,7 @@ export function describeFootprint(
     ...[...names].map((name) => `  ${name}`),
     `The source would send Kafka ${bytesOf(sum(measured))} in ${formatCount(measured.length)} trials, before compression and replication.`,
     ...(warmUps.length > 0
-      ? [`Warm-ups add ${bytesOf(sum(warmUps))}, and more each time that a server is started again.`]
+      ? [`Warm-ups add about ${bytesOf(sum(warmUps))}, and more each time that a server is started again.`]
       : []),
     `One topic would hold up to ${bytesOf(largest)} at a time.`,
     ...(measured.length < all.length
