@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import kafkajs from 'kafkajs'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
-import { deleteTopic } from '../../src/kafka/admin.ts'
+import { deleteTopic, listTopics } from '../../src/kafka/admin.ts'
 import { withAdmin } from '../../src/kafka/admin-client.ts'
 import { openEventSender } from '../../src/monitor/event-sender.ts'
 import { LiveBoard } from '../../src/monitor/live-board.ts'
@@ -87,7 +87,7 @@ function monitorOf(topic) {
       await using sender = await openEventSender(endpoint, topic, never)
       await sender.send(values.map((value) => ({ timeMs: 1000 * value, host: 'far', metric: 'cpu', unit: '%', value })))
     },
-    /** Runs it until its page shows this value as the latest. */
+    /** Runs it until a page that is opened once it has caught up shows this value as the latest. */
     async show(table, value) {
       const keys = { kafka: `${endpoint.host}:${endpoint.port}`, metrics: [], store: 'kafka', topic, table }
       const stopping = new AbortController()
@@ -98,7 +98,7 @@ function monitorOf(topic) {
         onActivity() {},
         warn() {},
         onStatus(latest) {
-          status = latest
+          if (latest.lag === 0 && latest.archived > 0) status = latest
         },
       })
       const latest = async () => (await board.since(0, status)).series[0]?.latest.value
@@ -129,6 +129,7 @@ test("a topic that is made anew is archived from its start, and does not share t
   await monitor.send(range(0, 10))
   await monitor.show('old_rows', 9)
   await deleteTopic(endpoint, 'remade')
+  await expect.poll(() => listTopics(endpoint), PATIENTLY).not.toContain('remade')
   await monitor.send(range(10, 15))
   await expect(monitor.show('old_rows', 14)).rejects.toThrow('rows beyond the end of the topic remade')
   await monitor.send(range(15, 30))
