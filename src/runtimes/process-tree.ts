@@ -4,7 +4,10 @@ import { promisify } from 'node:util'
 import { groupBy } from '../model/group-by.ts'
 import type { Usage } from '../model/service.ts'
 
-export const TICKS_PER_SECOND = 100
+const TICKS_PER_SECOND = 100
+
+export const secondsOf = (ticks: readonly number[]): number =>
+  ticks.reduce((sum, part) => sum + part, 0) / TICKS_PER_SECOND
 
 /** Of a process and its descendants, with the CPU time of those that have ended. Zeros if it has gone. */
 export async function usageOfTree(root: number): Promise<Usage> {
@@ -31,9 +34,8 @@ export function statOf(pid: number | string): number[] {
 
 // A parent is read before its children, so that one which is reaped meanwhile is never counted twice.
 function usageFromProc(pid: number): Usage {
-  const ticks = statOf(pid).slice(11, 15)
   const own = {
-    cpuSeconds: ticks.reduce((sum, part) => sum + part, 0) / TICKS_PER_SECOND,
+    cpuSeconds: secondsOf(statOf(pid).slice(11, 15)),
     memoryBytes: 1024 * Number(/VmRSS:\s+(\d+)/.exec(readProc(pid, 'status'))?.[1] ?? 0),
   }
   const children = readProc(pid, `task/${pid}/children`).match(/\d+/g) ?? []

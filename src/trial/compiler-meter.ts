@@ -1,5 +1,5 @@
 import type { StartedServer } from '../services/server-pool.ts'
-import type { Mark } from './trial-plan.ts'
+import type { Mark, TrialEvent } from './trial-plan.ts'
 
 /** The CPU time that the JVMs' compilers take while one trial's clock runs. */
 export class CompilerMeter {
@@ -7,7 +7,7 @@ export class CompilerMeter {
 
   constructor(private readonly servers: readonly StartedServer[]) {}
 
-  readonly mark: Mark = (event: string): void => {
+  readonly mark: Mark = (event: TrialEvent): void => {
     if (event === 'load starts' || event === 'last row visible') this.readings.push(this.read())
   }
 

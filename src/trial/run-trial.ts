@@ -5,7 +5,7 @@ import { type Measurement, measure, tidy } from './measure.ts'
 import { type Outcome, outcomeOf, outcomeOfError } from './outcome.ts'
 import { type Rig, type Stage, serversOf } from './rig.ts'
 import { ClockGap } from './supervisor.ts'
-import type { Mark, TrialPlan } from './trial-plan.ts'
+import type { Mark, TrialEvent, TrialPlan } from './trial-plan.ts'
 
 const TIDY_TIMEOUT_MS = 60_000
 // A client notices that its server has gone a moment before the server's exit is known.
@@ -41,7 +41,7 @@ export async function runTrial(
 ): Promise<Finished> {
   const beganMs = nowMs()
   const events: TrialDetail['events'] = []
-  const mark = (name: string): void => {
+  const mark = (name: TrialEvent): void => {
     events.push({ atMs: nowMs(), name })
     onEvent?.(name)
   }

@@ -18,5 +18,15 @@ export interface TrialPlan {
   patienceMs: number
 }
 
+export type TrialEvent =
+  | 'canary visible'
+  | 'topic filled'
+  | 'load starts'
+  | Settings['fault']
+  | 'fault undone'
+  | 'last row visible'
+  | 'stalled'
+  | 'rows checked'
+
 /** Notes that something happened just now. */
-export type Mark = (event: string) => void
+export type Mark = (event: TrialEvent) => void

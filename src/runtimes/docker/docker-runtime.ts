@@ -75,7 +75,12 @@ export class DockerRuntime implements Runtime {
     const mounts = [...(needs.paths ?? []), directory].map((path) => mount(path, 'write'))
     const spec = { name, command, cwd: directory, env, mounts }
     if (prepare) await this.runToEnd({ ...spec, command: prepare }, preparing(service, signal))
-    const running = new RunningContainer(service, () => anchor.start({ ...spec, limits }), anchor.channel)
+    const running = new RunningContainer(
+      service,
+      () => anchor.start({ ...spec, limits }),
+      ({ id }) => anchor.channel.call('usage', id, undefined),
+      ({ id }) => anchor.channel.call('compilerSeconds', id, undefined),
+    )
     await running.restart()
     return running
   }

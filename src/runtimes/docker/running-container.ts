@@ -2,10 +2,8 @@ import { createWriteStream } from 'node:fs'
 import { ProcessDied, showsOutOfMemory } from '../../model/errors.ts'
 import type { Running, Service, Usage } from '../../model/service.ts'
 import { formatBytes } from '../../model/units.ts'
-import type { ControlChannel } from '../control-channel.ts'
 import { lastLines, TAIL_BYTES } from '../log-tail.ts'
 import { meterFor } from '../process-tree.ts'
-import type { AnchorMethods } from './anchor.ts'
 import type { Container, Ending } from './containers.ts'
 
 type Described = Pick<Service, 'name' | 'controlled' | 'logFile' | 'limits'>
@@ -21,7 +19,8 @@ export class RunningContainer implements Running {
   constructor(
     private readonly service: Described,
     private readonly launch: () => Promise<Container>,
-    private readonly anchor: ControlChannel<AnchorMethods>,
+    private readonly usageOf: (container: Container) => Promise<Usage>,
+    private readonly compilerSecondsOf: (container: Container) => Promise<number>,
   ) {}
 
   get control(): Running['control'] {
@@ -30,14 +29,11 @@ export class RunningContainer implements Running {
   }
 
   async meter(): Promise<() => Promise<Usage>> {
-    return meterFor(
-      () => this.container,
-      ({ id }) => this.anchor.call('usage', id, undefined),
-    )
+    return meterFor(() => this.container, this.usageOf)
   }
 
   async compilerSeconds(): Promise<number> {
-    return this.container ? this.anchor.call('compilerSeconds', this.container.id, undefined) : 0
+    return this.container ? this.compilerSecondsOf(this.container) : 0
   }
 
   // Docker's own pause would keep a container from dying with the harness.
