@@ -1,5 +1,7 @@
 package kappabench;
 
+import static kappabench.HostedJob.DEADLINE_SECONDS;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,8 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A topic that a job makes for itself. Its processor's `topicsOf` must give the same name. */
 record OwnTopic(Job job, String suffix) {
-  private static final int ANSWER_SECONDS = 10;
+  // The harness removes a topic that outlives this, so a stop need not wait long.
+  private static final int DELETION_SECONDS = 10;
 
   String name() {
     return job.group() + "_" + suffix;
@@ -30,7 +33,7 @@ record OwnTopic(Job job, String suffix) {
     var bytes = new ByteArrayDeserializer();
     var consumer = new KafkaConsumer<>(access, bytes, bytes);
     try {
-      var input = consumer.partitionsFor(job.topic(), Duration.ofSeconds(ANSWER_SECONDS));
+      var input = consumer.partitionsFor(job.topic(), Duration.ofSeconds(DEADLINE_SECONDS));
       if (input == null || input.isEmpty())
         throw new IllegalStateException("Kafka has no topic " + job.topic());
       return (short) input.get(0).replicas().length;
@@ -43,23 +46,24 @@ record OwnTopic(Job job, String suffix) {
     var topic = new NewTopic(name(), partitions, replicationFactor());
     // A cluster's defaults might drop records before they are read, or refuse those with no key.
     topic.configs(Map.of("cleanup.policy", "delete", "retention.ms", "3600000"));
-    ask(admin -> admin.createTopics(List.of(topic)).all(), name() + " was not created");
+    ask(admin -> admin.createTopics(List.of(topic)).all(), "created", DEADLINE_SECONDS);
   }
 
   void delete() throws Exception {
     try {
-      ask(admin -> admin.deleteTopics(List.of(name())).all(), name() + " was not deleted");
+      ask(admin -> admin.deleteTopics(List.of(name())).all(), "deleted", DELETION_SECONDS);
     } catch (ExecutionException error) {
       if (!(error.getCause() instanceof UnknownTopicOrPartitionException)) throw error;
     }
   }
 
-  private <T> T ask(Function<AdminClient, Future<T>> request, String missed) throws Exception {
+  private <T> T ask(Function<AdminClient, Future<T>> request, String done, int seconds)
+      throws Exception {
     var admin = AdminClient.create(KafkaAccess.properties(job.broker()));
     try {
-      return request.apply(admin).get(ANSWER_SECONDS, TimeUnit.SECONDS);
+      return request.apply(admin).get(seconds, TimeUnit.SECONDS);
     } catch (TimeoutException error) {
-      throw new TimeoutException(missed + " within " + ANSWER_SECONDS + " s");
+      throw new TimeoutException(name() + " was not " + done + " within " + seconds + " s");
     } finally {
       admin.close(Duration.ZERO);
     }

@@ -40,7 +40,8 @@ final class ControlTopic {
       Progress progress,
       Progress.Failure failure) {}
 
-  private static final Duration ANSWER = Duration.ofSeconds(15);
+  // On a busy machine, a new worker's first login has taken over 15 s.
+  private static final Duration ANSWER = Duration.ofSeconds(HostedJob.DEADLINE_SECONDS);
 
   private final String name;
   private final int writes;
