@@ -23,10 +23,10 @@ export default defineConfig({
         extends: true,
         test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 30_000, maxWorkers: 2 },
       },
-      // These two spend much of their time waiting, and judge nothing by the clock.
+      // These two judge nothing by the clock. Two files fill two cores, and a third would only starve their servers.
       onServers('servers', '{contract,e2e}', 1, 2),
-      onServers('long', 'long', 2, 3),
-      // These two judge what was measured, so each file has the machine to itself.
+      onServers('long', 'long', 2, 2),
+      // These judge what was measured, or start whole clusters, so each file has the machine to itself.
       onServers('measurement', 'measurement', 3, 1),
       onServers('quiet', 'quiet', 4, 1),
       onServers('web', 'web', 5, 1),

@@ -4,13 +4,13 @@ import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { builtInNames } from '../../src/scenario/built-in.ts'
-import { BIN, kappabench, startProgram } from '../support/command.ts'
+import { BIN, startProgram } from '../support/command.ts'
 import { blocksOf, commandsOf, pages } from '../support/manual.ts'
 import { scratch } from '../support/scratch.ts'
 
 /** These need a cluster, an engine or a browser, or never end. The file beside each sets that up and runs it. */
 const runElsewhere = [
-  [/^docs\/clusters/, 'test/long/attach.test.ts'],
+  [/^docs\/clusters/, 'test/quiet/attach.test.ts'],
   [/^docs\/runtimes/, 'test/docker/compose.test.ts'],
   [/^docs\/api|: npm start/, 'test/long/package.test.ts'],
   [/: docker /, 'test/docker/flow.test.ts'],
@@ -23,6 +23,8 @@ const runElsewhere = [
 const TOO_LONG = /run (paper-|reflow|replacement)|load\.search|sink=hbase,cassandra/
 const SHORTENED = '--set repeats=1 --set warmUps=0 --set jit=quick --set runtime=process'
 const OWN_INPUT = /input\.|mine\.yaml|--resume/
+/** The rest would each start Cassandra, which takes longer than their trials. */
+const OWN_STORE = /sink=|mine\.yaml/
 
 const lines = (count, lineAt) => Array.from({ length: count }, (_, index) => `${lineAt(index)}\n`).join('')
 function recording(animal) {
@@ -55,26 +57,32 @@ beforeAll(() => {
 })
 afterAll(() => removeFolder())
 
+function shortened(command) {
+  if (!command.includes('kappabench run') || command.includes('--dry-run')) return command
+  if (TOO_LONG.test(command)) return `${command} --dry-run`
+  const herd = OWN_INPUT.test(command) ? '' : ' --set input.herd.seconds=10'
+  return `${command} ${SHORTENED}${herd}${OWN_STORE.test(command) ? '' : ' --set sink=kafka'}`
+}
+
 const shown = pages
   .flatMap((page) => commandsOf(page).map((command) => [page, command]))
   .filter((pair) => !runElsewhere.some(([pattern]) => pattern.test(pair.join(': '))))
+const plans = builtInNames()
+  .filter((name) => name !== 'compose-stack')
+  .map((name) => ['scenarios', `npx kappabench run ${name} --dry-run`])
+const distinct = [...shown, ...plans].filter(
+  ([, command], at, all) => all.findIndex(([, other]) => shortened(other) === shortened(command)) === at,
+)
 
-test.each(shown)('%s: %s (runtime: process)', async (page, command) => {
+test.each(distinct)('%s: %s (runtime: process)', async (page, command) => {
   if (command.includes('run mine.yaml')) writeFileSync(join(folder, 'mine.yaml'), blocksOf(page, 'yaml')[0])
-  const isSweep = command.includes('kappabench run') && !command.includes('--dry-run')
-  const flags = isSweep ? (TOO_LONG.test(command) ? '--dry-run' : SHORTENED) : ''
-  const herd = flags === SHORTENED && !OWN_INPUT.test(command) ? '--set input.herd.seconds=10' : ''
-  const line = `${command.replace(/^(npx )?kappabench/, () => '"$0" "$1"')} ${flags} ${herd}`
+  const line = shortened(command).replace(/^(npx )?kappabench/, () => '"$0" "$1"')
   const { code, stdout, stderr } = await startProgram(['sh', '-c', line, process.execPath, BIN], { cwd: folder }).ended
   expect(code, stdout + stderr).toBe(0)
-  if (flags === SHORTENED) expect(stdout).toMatch(/processing time[\s\S]*^Report: /m)
+  if (line.includes(SHORTENED)) expect(stdout).toMatch(/processing time[\s\S]*^Report: /m)
+  if (line.includes('--dry-run')) expect(stdout).toMatch(/^Estimated time: /m)
 })
 
 test('the commands that this file leaves out are left to files that exist', () => {
   expect(runElsewhere.map(([, file]) => file).filter((file) => !existsSync(file))).toEqual([])
-})
-
-test.each(builtInNames().filter((name) => name !== 'compose-stack'))('the scenario %s has a plan', async (name) => {
-  const { code, stdout, stderr } = await kappabench(folder, 'run', name, '--dry-run')
-  expect([code, stdout], stderr).toEqual([0, expect.stringMatching(/^Estimated time: /m)])
 })

@@ -184,4 +184,27 @@ describe('a topology on a Storm cluster (runtime: process)', () => {
       /the worker at 127.0.0.1:\d+ failed: .*no variable SET_AFTER_THE_SUPERVISOR/,
     )
   })
+
+  // On a busy machine, a new JVM's first login can take this long.
+  test('a start outwaits a Kafka that is slow to answer the host, and then the worker', async () => {
+    const job = await submit({})
+    const silence = async (wait) => {
+      kafka.running.pause()
+      await wait().finally(() => kafka.running.resume())
+    }
+    const workerListens = () => listeners().some(({ command }) => command.includes(`worker.Worker ${job.name}-`))
+    const meddle = async () => {
+      await silence(() => sleep(11_000))
+      await expect.poll(workerListens, patiently).toBe(true)
+      await silence(async () => {
+        await expect.poll(() => logOf('storm-workers'), patiently).toContain(`${job.name}_control-0`)
+        await sleep(16_000)
+      })
+      return Date.now()
+    }
+    const [answeredMs, startedMs] = await Promise.all([meddle(), job.start().then(Date.now)])
+    expect(startedMs).toBeGreaterThan(answeredMs)
+    await job.send(contents.records)
+    await expectEveryRow(job)
+  })
 })
