@@ -319,3 +319,36 @@ describe('attach, to real servers that the test started (runtime: process)', () 
     expect([replicated.code, replicated.stderr]).toEqual([2, expect.stringContaining('needs as many brokers')])
   })
 })
+
+// These come last, since a user's tables and an adapter's group are meant to stay.
+describe('the same clusters, outside a sweep (runtime: process)', () => {
+  function runFile(command, contents, ...flags) {
+    const file = join(servers.directory, `${freshName(command)}.json`)
+    writeFileSync(file, JSON.stringify({ kafka: attach.kafka, stores: { cassandra: attach.cassandra }, ...contents }))
+    return start([command, file, ...flags]).ended
+  }
+  const column = async (name, table) =>
+    (await cassandra.cql(`SELECT ${name} FROM "Herd".${table}`)).map((row) => row[name]).toSorted()
+
+  test('a flow logs in over TLS, and leaves only its table', async () => {
+    writeFileSync(join(servers.directory, 'sides.txt'), '2\n3\n')
+    const table = { store: 'cassandra', table: 'squares', columns: { square: 'double' } }
+    const { code, stdout, stderr } = await runFile('flow', {
+      runtime: 'process',
+      source: { file: 'sides.txt', topic: 'sides' },
+      steps: { square: { command: ['awk', '{ print $1 * $1 }'], inputs: 'sides', outputs: table } },
+    })
+    expect(code, stderr).toBe(0)
+    expect(await column('square', 'squares')).toEqual([4, 9])
+    expect(await added()).toEqual(['table Herd.squares'])
+    expectNoSecretIn(stdout + stderr)
+  })
+
+  test('an adapter logs in over TLS, and copies a topic to a table', async () => {
+    const config = { command: ['cat'], inputs: bystanders[0].name, outputs: { store: 'cassandra', table: 'copies' } }
+    const { code, stdout, stderr } = await runFile('adapter', config, '--to-end')
+    expect(code, stderr).toBe(0)
+    expect(await column('line', 'copies')).toEqual([expect.stringContaining('"note":"mine"')])
+    expectNoSecretIn(stdout + stderr)
+  })
+})
