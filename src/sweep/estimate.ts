@@ -2,51 +2,27 @@ import type { Scenario } from '../model/scenario.ts'
 import type { Settings } from '../model/settings.ts'
 import { processors } from '../processors/processors.ts'
 import { hasDirectRun } from '../trial/bench.ts'
-import { restartsServer } from '../trial/fault.ts'
-import { serversFor } from '../trial/rig.ts'
-import { warmUpsFor } from '../trial/warm-up.ts'
-import { hostKey, serverKey, type TrialSpec } from './order.ts'
-import type { PlannedPoint } from './plan.ts'
+import type { Preparation } from './preparation.ts'
 import { probeSettings } from './search.ts'
 
 const HARNESS_MS = 300
 const STORE_MS = 300
+const USUAL_AUTO_WARM_UPS = 12
 const FIRST_SEARCH_PROBES = 11
 const LATER_SEARCH_PROBES = 5
 
-/** Roughly how long each trial will take, with the starting and warming of servers that it brings about. */
-export function estimateMs(
-  specs: readonly TrialSpec<PlannedPoint>[],
-  { warmUps, attach }: Pick<Scenario, 'warmUps' | 'attach'>,
-): number[] {
-  const running = new Map<string, string>()
-  const warmed = new Set<string>()
-  return specs.map(({ point: { settings, plan, input }, repeat }) => {
-    let totalMs =
-      settings.load === 'search'
-        ? searchMs(settings, repeat)
-        : trialMs(settings, plan.samples, Math.max(plan.commitFloorMs ?? 0, input.program?.referenceMs ?? 0))
-    if (input.program && hasDirectRun(settings)) totalMs += settings.durationMs ?? input.program.referenceMs
-    const servers = serversFor(settings, attach)
-    for (const server of servers) {
-      const key =
-        server === processors[settings.processor].host
-          ? hostKey(settings)
-          : server.name === 'kafka'
-            ? serverKey(settings)
-            : ''
-      if (running.get(server.name) === key) continue
-      if (running.has(server.name)) warmed.clear()
-      running.set(server.name, key)
-      totalMs += server.startSeconds * 1000
-    }
-    const stage = [settings.sink, settings.processor, settings.compression].join()
-    if (!warmed.has(stage))
-      for (const warmUp of warmUpsFor(settings, warmUps)) totalMs += trialMs(warmUp.settings, warmUp.load.samples, 0)
-    warmed.add(stage)
-    if (restartsServer(settings)) warmed.clear()
-    return totalMs
-  })
+/** Roughly how long a trial will take, with the starting and warming of servers that it brings about. */
+export function estimateMs({ spec, starts, warmUps }: Preparation, wanted: Scenario['warmUps']): number {
+  const { settings, plan, input } = spec.point
+  let totalMs =
+    settings.load === 'search'
+      ? searchMs(settings, spec.repeat)
+      : trialMs(settings, plan.samples, Math.max(plan.commitFloorMs ?? 0, input.program?.referenceMs ?? 0))
+  if (input.program && hasDirectRun(settings)) totalMs += settings.durationMs ?? input.program.referenceMs
+  for (const { startSeconds } of starts) totalMs += startSeconds * 1000
+  for (const warmUp of warmUps.slice(0, wanted === 'auto' ? USUAL_AUTO_WARM_UPS : wanted))
+    totalMs += trialMs(warmUp.settings, warmUp.load.samples, 0)
+  return totalMs
 }
 
 function searchMs(settings: Settings, repeat: number): number {

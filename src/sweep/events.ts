@@ -9,8 +9,8 @@ export type RunEvent =
   | {
       type: 'planned'
       input: InputSummary
-      /** Those still to run, in order. */
-      trials: (TrialSpec & { estimateMs: number })[]
+      /** Those still to run, in order, each with the sizes of the warm-ups that may come before it. */
+      trials: (TrialSpec & { estimateMs: number; warmUpSamples: number[] })[]
       finishedBefore: number
       skipped: { point: Point; reason: string }[]
     }

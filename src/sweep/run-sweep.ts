@@ -22,6 +22,7 @@ import { estimateMs, remainingMs } from './estimate.ts'
 import type { RunEvent } from './events.ts'
 import { endsItsSpec, missingTrials } from './order.ts'
 import { isRunnable, type PlannedPoint, Planner } from './plan.ts'
+import { preparationsOf } from './preparation.ts'
 import { requireComparable } from './resume.ts'
 import { headerOf } from './run-header.ts'
 import { scenarioNeeds } from './scenario-needs.ts'
@@ -68,8 +69,12 @@ export async function runSweep(loaded: LoadedScenario, options: SweepOptions): P
   const runnable = points.filter(isRunnable)
   if (runnable.length === 0) throw new InputError(`No point of this scenario can run. ${skipped[0]?.reason}`)
   const specs = missingTrials(scenario, runnable, earlier?.trials ?? [])
-  const estimates = estimateMs(specs, scenario)
-  const trials = specs.map((spec, index) => ({ ...spec, estimateMs: estimates[index] ?? 0 }))
+  const trials = preparationsOf(specs, scenario).map((preparation) => ({
+    ...preparation.spec,
+    estimateMs: estimateMs(preparation, scenario.warmUps),
+    warmUpSamples: preparation.warmUps.map(({ load }) => load.samples),
+  }))
+  const estimates = trials.map(({ estimateMs }) => estimateMs)
   onEvent({
     type: 'planned',
     input: workload.summary,

@@ -10,7 +10,6 @@ import { attachedEndpoint } from '../services/attached-endpoint.ts'
 import { Attachment } from './attachment.ts'
 import { describeMade } from './made.ts'
 import { madeBy, type Sites } from './places.ts'
-import { warmUpsFor } from './warm-up.ts'
 
 const OURS: Endpoint = { host: '', port: 0 }
 
@@ -24,12 +23,12 @@ function sitesOf({ attach }: Scenario, settings: Settings): Sites {
 /** For a dry run: what the trials would create in the user's clusters, and how much they would send. */
 export function describeFootprint(
   scenario: Scenario,
-  trials: readonly { point: Point }[],
+  trials: readonly { point: Point; warmUpSamples: readonly number[] }[],
   input: InputSummary,
 ): string[] {
   const all = trials.map(({ point }) => point.settings)
-  // Trials of one kind make the same things, and are warmed up together.
-  const kinds = [...new Map(all.map((one) => [[one.processor, one.sink, one.compression].join(), one])).values()]
+  // Trials of one kind make the same things.
+  const kinds = [...new Map(all.map((one) => [[one.processor, one.sink].join(), one])).values()]
   const reflowing = all.find(isReflow)
   const things = [...kinds, ...(reflowing ? [reflowing] : [])].flatMap((settings) =>
     madeBy({ name: 'kbRUN_N', settings, table: [] }, sitesOf(scenario, settings)),
@@ -39,7 +38,7 @@ export function describeFootprint(
 
   const bytesOf = (samples: number): string => formatBytes(Math.round((samples * input.bytes) / input.samples))
   const measured = all.filter(({ load }) => load !== 'search').map((one) => loadOf(one, input.samples).samples)
-  const warmUps = kinds.flatMap((one) => warmUpsFor(one, scenario.warmUps)).map(({ load }) => load.samples)
+  const warmUps = trials.flatMap(({ warmUpSamples }) => warmUpSamples)
   const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
   const largest = [...measured, ...warmUps].reduce((most, value) => Math.max(most, value), 0)
   return [
@@ -47,7 +46,7 @@ export function describeFootprint(
     ...[...names].map((name) => `  ${name}`),
     `The source would send Kafka ${bytesOf(sum(measured))} in ${formatCount(measured.length)} trials, before compression and replication.`,
     ...(warmUps.length > 0
-      ? [`Warm-ups add about ${bytesOf(sum(warmUps))}, and more each time that a server is started again.`]
+      ? [`Warm-ups add up to ${bytesOf(sum(warmUps))}, unless a server fails or is recycled, and must be warmed again.`]
       : []),
     `One topic would hold up to ${bytesOf(largest)} at a time.`,
     ...(measured.length < all.length

@@ -6,17 +6,21 @@ import { processors } from '../processors/processors.ts'
 
 const BURST_SAMPLES = 300_000
 const LEAST_AUTO = 4
-const MOST_AUTO = 30
-const USUAL_AUTO = 12
+export const MOST_AUTO = 30
 const LEVEL_SHARE = 0.9
 const COMPILER_SHARE = 0.05
 const PACED = { rate: 40_000, durationMs: 1500 }
+
+export interface WarmUp {
+  settings: Settings
+  load: Load
+}
 
 /**
  * Unrecorded trials that take the JIT through both paths, by turns: large batches at full speed, and small ones on a
  * schedule. Whatever would only make them wait is left at its default.
  */
-export function warmUpFor(measured: Settings, index: number): { settings: Settings; load: Load } {
+export function warmUpFor(measured: Settings, index: number): WarmUp {
   const settings: Settings = {
     ...measured,
     commitPeriodMs: 200,
@@ -40,11 +44,6 @@ export function warmUpFor(measured: Settings, index: number): { settings: Settin
     load: { samples: (PACED.rate * PACED.durationMs) / 1000, rate: PACED.rate },
   } as const
   return index % 2 === 0 ? burst : paced
-}
-
-/** Those that a plan should reckon with. */
-export function warmUpsFor(measured: Settings, wanted: Scenario['warmUps']): { settings: Settings; load: Load }[] {
-  return Array.from({ length: wanted === 'auto' ? USUAL_AUTO : wanted }, (_, index) => warmUpFor(measured, index))
 }
 
 /** The CPU time of one warm-up while its clock ran, and the part of it that the JVMs' compilers took. */

@@ -8,6 +8,7 @@ import { withAdmin } from '../../src/kafka/admin-client.ts'
 import { titles } from '../../src/model/attach.ts'
 import { messageOf } from '../../src/model/errors.ts'
 import { defaultSettings } from '../../src/model/settings.ts'
+import { formatBytes } from '../../src/model/units.ts'
 import { readRun } from '../../src/results/run-store.ts'
 import { jarsDirectory } from '../../src/runtimes/cache.ts'
 import { freePorts } from '../../src/runtimes/free-ports.ts'
@@ -189,6 +190,13 @@ describe('attach, to real servers that the test started (runtime: process)', () 
     // Each has 2,000 samples of 481 bytes.
     expect(stdout).toContain('would send Kafka 2886 kB in 3 trials')
     expect(await inventory()).toEqual(before)
+  })
+
+  test("a dry run counts the warm-ups after each of the processor's starts", async () => {
+    const sweep = { processorMemory: ['256MB', '512MB'] }
+    const { stdout, stderr } = await run({ sink: 'kafka', warmUps: 'auto', sweep }, ['--dry-run']).ended
+    // Two starts, each with 15 bursts of 300,000 samples and 15 paced loads of 60,000.
+    expect(stdout, stderr).toContain(`Warm-ups add up to ${formatBytes(2 * 15 * 360_000 * 481)},`)
   })
 
   test('clean spares a live run, and finishes the removal after kill -9', async () => {

@@ -5,6 +5,7 @@ import { simulateCommits } from '../../../src/sweep/commit-simulation.ts'
 import { requireSpace } from '../../../src/sweep/disk-space.ts'
 import { missingTrials } from '../../../src/sweep/order.ts'
 import { Planner } from '../../../src/sweep/plan.ts'
+import { preparationsOf } from '../../../src/sweep/preparation.ts'
 import { scratch } from '../../support/scratch.ts'
 import { herd, prepare } from '../../support/test-bench.ts'
 import { never } from '../../support/test-servers.ts'
@@ -75,6 +76,35 @@ test('a point that cannot work is skipped with its reason', async () => {
     null,
     expect.stringContaining('parallelism of 2'),
   ])
+})
+
+describe('what comes before each trial', () => {
+  async function prepared(settings, changeInput = {}) {
+    const { scenario } = await loadScenario('quick', ['commitPeriod=1s', 'maxUncommitted=80MB', ...settings])
+    const planning = { workDirectory: scratch(), withRecords: false, signal: never, report() {} }
+    const points = await new Planner(await herd(1, 3), planning).planAll(scenario.points)
+    const changed = points.map((point) => ({ ...point, input: { ...point.input, ...changeInput } }))
+    return preparationsOf(missingTrials(scenario, changed, []), scenario)
+  }
+  const counts = (preparations) => preparations.map(({ warmUps }) => warmUps.length)
+
+  test('servers that stay are started and warmed once', async () => {
+    const preparations = await prepared(['repeats=3', 'warmUps=auto'])
+    expect(counts(preparations)).toEqual([30, 0, 0])
+    expect(preparations.map(({ starts }) => starts.length > 0)).toEqual([true, false, false])
+  })
+
+  test('a server that is started again, or killed, is warmed again', async () => {
+    const resized = await prepared(['repeats=1', 'warmUps=2', 'brokerMemory=512MB,1GB'])
+    expect(counts(resized)).toEqual([2, 2])
+    expect(resized[1].starts.map(({ name }) => name)).toEqual(['kafka'])
+    expect(counts(await prepared(['repeats=3', 'warmUps=2', 'fault=kill-broker']))).toEqual([2, 2, 2])
+  })
+
+  test('a program that must see its whole input is warmed on all of it', async () => {
+    const [{ warmUps }] = await prepared(['warmUps=2'], { program: { progress: 'whole' }, samples: 5e6 })
+    expect(warmUps.map(({ load }) => load.samples)).toEqual([5e6, 5e6])
+  })
 })
 
 test('a run that would fill the disk is refused', async () => {
