@@ -15,7 +15,7 @@ const onServers = (name: string, folders: string, groupOrder: number, maxWorkers
 })
 
 export default defineConfig({
-  oxc: { target: 'node20' },
+  oxc: { target: 'node26' },
   test: {
     setupFiles: ['test/support/seed-properties.ts'],
     projects: [

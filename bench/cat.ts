@@ -87,7 +87,7 @@ async function checkCopy(broker: Endpoint, lap: Buffer[], records: number): Prom
   await using fetcher = new Fetcher(broker, OUTPUT)
   const [end] = await endOffsets(broker, OUTPUT)
   if (end !== records) throw new Error(`${end} records were copied, of ${records}.`)
-  for (let offset = 0; offset < records; ) {
+  for (let offset = 0; offset < records;) {
     for (const { records: cursor } of await fetcher.fetch(new Map([[0, offset]]), 100, signal)) {
       while (cursor.next()) {
         if (lap[cursor.offset % lap.length]?.compare(cursor.buffer, cursor.valueStart, cursor.valueEnd) !== 0)

@@ -33,7 +33,7 @@ export async function benchCodec(): Promise<void> {
     const batch = Buffer.from(encode())
     const decode = (): number => {
       let bytes = 0
-      for (const cursor = new RecordCursor(batch, 0); cursor.next(); ) bytes += cursor.valueEnd - cursor.valueStart
+      for (const cursor = new RecordCursor(batch, 0); cursor.next();) bytes += cursor.valueEnd - cursor.valueStart
       return bytes
     }
     const pairs = {

@@ -1,4 +1,3 @@
-import { Resources } from '../dist/flow/resources.js'
 import type { Endpoint } from '../dist/model/endpoint.js'
 import { createWorkDirectory } from '../dist/runtimes/cache.js'
 import { processRuntime as runtime } from '../dist/runtimes/process-runtime.js'
@@ -18,7 +17,7 @@ export async function openKafka(): Promise<BenchKafka> {
   const { signal } = new AbortController()
   const report = (): void => {}
   const { classPath } = await runtime.resolveJars({ name: 'kafka-tools', pom: 'bench/peer/pom.xml' }, signal, report)
-  const resources = new Resources()
+  const resources = new AsyncDisposableStack()
   const { path: directory } = resources.use(await createWorkDirectory())
   const pool = resources.use(new ServerPool({ runtime, workDirectory: directory, logDirectory: directory, report }))
   const { endpoint: broker } = await pool.ensure(kafkaServer, { jit: 'full', native: {} }, signal)

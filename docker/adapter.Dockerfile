@@ -1,7 +1,7 @@
 # The one-file adapter. Build on it to add your program; see docs/flows.md.
 #   docker build -f docker/adapter.Dockerfile -t kappabench-adapter dist
-# Any base with Node 20.20 or newer, sh and mkfifo will do.
-ARG BASE_IMAGE=node:22-slim
+# Any base with Node 26 or newer, sh and mkfifo will do.
+ARG BASE_IMAGE=node:26-slim
 FROM ${BASE_IMAGE}
 COPY kappabench-adapter.mjs /opt/kappabench/
 USER 65534:65534

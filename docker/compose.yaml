@@ -12,8 +12,8 @@ x-server: &server
     context: .
     dockerfile: runtime.Dockerfile
     args:
-      BASE_IMAGE: ${KAPPABENCH_BASE_IMAGE:-maven:3.9-eclipse-temurin-17}
-      NODE_IMAGE: ${KAPPABENCH_NODE_IMAGE:-${KAPPABENCH_BASE_IMAGE:-node:20-bookworm-slim}}
+      BASE_IMAGE: ${KAPPABENCH_BASE_IMAGE:-maven:3.10-eclipse-temurin-25}
+      NODE_IMAGE: ${KAPPABENCH_NODE_IMAGE:-${KAPPABENCH_BASE_IMAGE:-node:26-bookworm-slim}}
       PACKAGES: ""
   # A download that was cut off leaves its lock, and only this container uses the volume.
   entrypoint: [sh, -c, 'rm -f /cache/jars/lock; exec node /kappabench/dist/services/stack-main.js "$$@"', sh]

@@ -17,6 +17,8 @@ const portableCodecs = {
     // This build of it holds its WebAssembly, where the other reads a file.
     return id === '@platformatic/wasm-utils' ? this.resolve(`${id}/bundled`, importer) : null
   },
+  // The bundler follows `require` only where a module has not made its own.
+  transform: (code, id) => (id.endsWith('/murmur2.js') ? code.replace(/^const require = .*$/m, '') : null),
 }
 
 /** HBase's client finds its modules and its .proto files on disk as it runs. Here they are found at once. */
@@ -55,7 +57,7 @@ const { output } = await build({
   ssr: { noExternal: true },
   build: {
     ssr: join(dist, 'cli/adapter-main.js'),
-    target: 'node20',
+    target: 'node26',
     write: false,
     license: true,
     rolldownOptions: { output: { codeSplitting: false } },

@@ -14,7 +14,7 @@ const layers = [
   ['kafka', 'runtimes', 'results'],
   ['model'],
 ]
-const kafkaClients = ['kafkajs', '@platformatic/kafka']
+const kafkaClients = ['kafkajs', '@platformatic/kafka', '@platformatic/kafka/apis']
 const root = process.argv[2] ?? 'src'
 
 const folderOf = (path) => path.split(sep)[0]

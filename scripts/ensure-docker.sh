@@ -3,7 +3,7 @@
 #
 #   scripts/ensure-docker.sh COMMAND [ARG...]
 #
-# The throw-away engine needs root on Debian, with JDK 17, Maven, Node and micromamba (for Compose).
+# The throw-away engine needs root on Debian, with JDK 25, Maven, Node and micromamba (for Compose).
 # It comes from Debian's packages, unpacked and not installed, and shares a private network with the command.
 # That network has no way out: the base image is made of this machine's tools, and the jars are fetched beforehand.
 set -euo pipefail

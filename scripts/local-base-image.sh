@@ -25,7 +25,9 @@ tar -C "$jdk" -ch --ignore-failed-read --exclude 'classes*.jsa' --exclude src.zi
 cp -RL "$maven" "$root/opt/maven"
 
 for library in $(ldd $commands "$(where node)" "$jdk"/lib/{server/libjvm,libzip}.so | awk '/^\t/ && $(NF - 1) ~ /^\// { print $(NF - 1) }' | grep -v /jvm/ | sort -u); do
-  install -D "$library" "$root$library"
+  # The image has no ld.so.cache, so a library from elsewhere goes where the loader always looks.
+  [[ $library == /lib* ]] && place=$library || place=/usr/lib/${library##*/}
+  install -D "$library" "$root$place"
 done
 # The native code inside some jars links to these.
 for library in /lib/*-linux-gnu/lib{rt.so.1,dl.so.2,pthread.so.0}; do install -D "$library" "$root$library"; done

@@ -20,9 +20,9 @@ jobs:
       - uses: actions/checkout@v4
         with: { path: base, ref: "${{ github.event.pull_request.base.sha }}", persist-credentials: false }
       - uses: actions/setup-node@v4
-        with: { node-version: 22 }
+        with: { node-version: 26 }
       - uses: actions/setup-java@v4
-        with: { distribution: temurin, java-version: 17 }
+        with: { distribution: temurin, java-version: 25 }
       - run: npm ci
         working-directory: new
 

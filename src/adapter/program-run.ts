@@ -35,16 +35,14 @@ export class ProgramRun implements AsyncDisposable {
   private log: channels.OutputChannel | undefined
   private tail: Buffer = Buffer.alloc(0)
   private child: ChildProcess | undefined
-  private started: () => void = () => {}
+  private readonly started = Promise.withResolvers<void>()
   private isDisposed = false
 
   private constructor(
     private readonly context: RunContext,
     private readonly folder: string,
   ) {
-    this.exited = new Promise<void>((resolve) => {
-      this.started = resolve
-    }).then(() => this.judgeExit())
+    this.exited = this.started.promise.then(() => this.judgeExit())
     // Its readers learn of it only after the last of its output.
     this.exited.catch(() => {})
   }
@@ -90,7 +88,7 @@ export class ProgramRun implements AsyncDisposable {
     }
     // A failure to spawn is emitted before a promise could listen for it.
     child.on('error', this.context.onFailure)
-    this.started()
+    this.started.resolve()
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import type { Commit } from '../kafka/group-member.ts'
 import { InputError } from '../model/errors.ts'
-import { groupBy } from '../model/group-by.ts'
 import { CANARY_SEQ } from '../model/row.ts'
 import { nowMs, sleep, unlessAborted } from '../model/time.ts'
 import type { Mechanisms } from '../model/trial.ts'
@@ -156,7 +155,7 @@ export class Session implements AsyncDisposable {
     const isUnsettled = (): boolean =>
       this.destinations.some(({ waitingSinceMs }) => waitingSinceMs !== undefined) ||
       (mayAnswer() && this.lanes.some(({ ledger }) => ledger.settled < ledger.end))
-    for (const endMs = nowMs() + ms; isUnsettled() && nowMs() < endMs; ) await sleep(5)
+    for (const endMs = nowMs() + ms; isUnsettled() && nowMs() < endMs;) await sleep(5)
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -196,7 +195,7 @@ export class Session implements AsyncDisposable {
     const { program, outputs, mayRenumber } = this.adapter.options
     const partitions = [...new Set(this.lanes.map(({ partition }) => partition))]
     const open = this.lanes.filter(({ hasEnded }) => !hasEnded)
-    const shares = [...groupBy(open, ({ partition }) => partitions.indexOf(partition) % instances).values()]
+    const shares = [...Map.groupBy(open, ({ partition }) => partitions.indexOf(partition) % instances).values()]
     const numbersRows = program.progress === 'whole' && outputs.some(({ places = [] }) => places.length > 0)
     if (numbersRows && !mayRenumber && shares.some((lanes) => lanes.length > 1)) {
       throw new InputError(

@@ -1,5 +1,4 @@
 import { InputError, messageOf } from '../model/errors.ts'
-import { groupBy } from '../model/group-by.ts'
 import type { Run, StoredRun } from '../model/run.ts'
 import type { Axis } from '../model/scenario.ts'
 import type { Trial, TrialDetail } from '../model/trial.ts'
@@ -34,7 +33,7 @@ export async function analyseRun(
   detailOf: (trial: Trial) => Promise<TrialDetail>,
 ): Promise<Analysis> {
   const { points } = run.scenario
-  const trialsByPoint = groupBy(trials, ({ point }) => point)
+  const trialsByPoint = Map.groupBy(trials, ({ point }) => point)
   const results: PointResult[] = []
   for (const point of points) {
     const summary = summarisePoint(point, run.plans[point.id] ?? null, trialsByPoint.get(point.id) ?? [], detailOf)
@@ -47,7 +46,7 @@ export async function analyseRun(
   const axes = new Axes(run.scenario)
   const varying = axes.varyingAmong(points)
   const naming = new Map(
-    [...groupBy(results, ({ metric }) => metric)].map(([metric, alike]) => {
+    [...Map.groupBy(results, ({ metric }) => metric)].map(([metric, alike]) => {
       const own = axes.varyingAmong(alike.map(({ point }) => point))
       const chosen = varying.filter((axis) => own.includes(axis) || axis.key === 'load')
       // A run of one point has no axis that varies.

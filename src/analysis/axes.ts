@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import type { Axis, Point, Scenario } from '../model/scenario.ts'
 import { type Declaration, declarations, type SettingKey, type SettingValue } from '../model/settings.ts'
 
@@ -35,8 +34,8 @@ export class Axes {
   readonly all: readonly Axis[]
 
   constructor(private readonly scenario: Scenario) {
-    this.all = [...groupBy(scenario.sweeps.flat(), ({ key }) => key).values()].map((same) => {
-      const values = groupBy(
+    this.all = [...Map.groupBy(scenario.sweeps.flat(), ({ key }) => key).values()].map((same) => {
+      const values = Map.groupBy(
         same.flatMap((axis) => axis.values),
         ({ value }) => value,
       )

@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import type { Trial } from '../model/trial.ts'
 import { type Bottleneck, diagnose } from './diagnosis.ts'
 import { hasFault } from './fault-cost.ts'
@@ -26,7 +25,7 @@ export function bottleneckAt(result: PointResult, cores: number): Bottleneck | n
 
 /** What most of a point's trials agree on, with the evidence of one of them. */
 export function bottleneckOf(trials: readonly Trial[], cores: number | null): Bottleneck {
-  const findings = groupBy(
+  const findings = Map.groupBy(
     trials.map((trial) => diagnose(trial, cores)),
     ({ kind }) => kind,
   )

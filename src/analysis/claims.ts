@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import type { Claim, ClaimTest } from '../model/report-request.ts'
 import { formatCount } from '../model/units.ts'
 import type { Analysis } from './analyse-run.ts'
@@ -112,7 +111,7 @@ export function findingOf({ ratio, finding }: JudgedPair, test: ClaimTest): stri
 }
 
 function tallyOf(pairs: readonly JudgedPair[], test: ClaimTest): string {
-  const counts = [...groupBy(pairs, (pair) => findingOf(pair, test))].map(
+  const counts = [...Map.groupBy(pairs, (pair) => findingOf(pair, test))].map(
     ([finding, { length }]) => `${finding} in ${formatCount(length)}`,
   )
   return `Of ${counted(pairs.length, 'comparison')}: ${counts.join(', ')}.`

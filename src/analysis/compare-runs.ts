@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import type { Axis } from '../model/scenario.ts'
 import type { Analysis } from './analyse-run.ts'
 import { valueAt } from './axes.ts'
@@ -31,7 +30,9 @@ export interface RunComparison {
 
 /** Matches points by the axes that either run sweeps, so that a change of a fixed setting can be what is judged. */
 export function compareRuns(base: Analysis, fresh: Analysis, tolerance: Tolerance = defaultTolerance): RunComparison {
-  const axes = [...groupBy([...base.axes.all, ...fresh.axes.all], ({ key }) => key).values()].map(([first]) => first)
+  const axes = [...Map.groupBy([...base.axes.all, ...fresh.axes.all], ({ key }) => key).values()].map(
+    ([first]) => first,
+  )
   const keyOf = ({ point, metric }: PointResult): string =>
     JSON.stringify([metric.key, axes.map(({ key }) => valueAt(point, key))])
   const nameIn = (run: Analysis, { point }: PointResult): string => run.axes.describe(point, axes) || 'the only point'

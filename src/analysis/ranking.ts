@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import { loadKeys, valueAt } from './axes.ts'
 import { isFaster } from './compare.ts'
 import { type Contender, isContender, type PointResult } from './point-result.ts'
@@ -20,7 +19,7 @@ export interface Ranking {
 }
 
 export function rank(results: readonly PointResult[]): Ranking {
-  const groups = groupBy(results, ({ point }) => loadKeys.map((key) => valueAt(point, key)).join())
+  const groups = Map.groupBy(results, ({ point }) => loadKeys.map((key) => valueAt(point, key)).join())
   const fields = [...groups.values()].map((group) => ({
     contenders: group.filter(isContender).sort((a, b) => (a.metric.isTime ? 1 : -1) * (a.score.value - b.score.value)),
     unranked: group.filter((result) => !isContender(result)),

@@ -1,6 +1,5 @@
 import { type Attach, attachableNames, isUsedBy } from '../model/attach.ts'
 import { type Cost, type Goal, needsSchedule } from '../model/goal.ts'
-import { groupBy } from '../model/group-by.ts'
 import type { Axis } from '../model/scenario.ts'
 import { type Settings, storesOf } from '../model/settings.ts'
 import type { Trial } from '../model/trial.ts'
@@ -38,7 +37,7 @@ const stateOrder: readonly Check['state'][] = ['met', 'unsure', 'missed']
 export function recommend(goal: Goal, { run, results, varying }: Analysis): Recommendation {
   const choices = varying.filter(({ key }) => !loadKeys.includes(key) && key !== 'searchFromRate')
   const groups = [
-    ...groupBy(results, ({ point }) => JSON.stringify(choices.map(({ key }) => valueAt(point, key)))).values(),
+    ...Map.groupBy(results, ({ point }) => JSON.stringify(choices.map(({ key }) => valueAt(point, key)))).values(),
   ]
   const judged = groups.flatMap((group) => candidateOf(group, goal) ?? [])
   const candidates = withComparableCosts(judged, run.scenario.attach)

@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import { type Bracket, bracketsIn } from '../model/search.ts'
 import type { Trial } from '../model/trial.ts'
 import { formatCount } from '../model/units.ts'
@@ -30,7 +29,7 @@ export function bracketAround(brackets: readonly Bracket[]): Pick<Bracket, 'low'
 
 /** The probes of each finished search, from the lowest rate up. */
 export function finishedSearches({ probes, brackets }: SearchResult): Trial[][] {
-  const byRepeat = groupBy(probes, ({ repeat }) => repeat)
+  const byRepeat = Map.groupBy(probes, ({ repeat }) => repeat)
   return brackets.map(({ repeat }) => byRepeat.get(repeat)?.toSorted((a, b) => rateOf(a) - rateOf(b)) ?? [])
 }
 

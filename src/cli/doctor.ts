@@ -18,8 +18,8 @@ type Check = () => Promise<string>
 
 const always: Record<string, Check> = {
   async Node(): Promise<string> {
-    if (Number.parseInt(process.versions.node, 10) >= 20) return process.versions.node
-    throw new InputError(`This is ${process.versions.node}. Install Node 20 or newer.`)
+    if (Number.parseInt(process.versions.node, 10) >= 26) return process.versions.node
+    throw new InputError(`This is ${process.versions.node}. Install Node 26 or newer.`)
   },
   Memory: async () => enoughMemory(totalmem(), 'there is'),
   async Disk(): Promise<string> {

@@ -11,7 +11,6 @@ import { ensureTables, placesOf } from './clusters.ts'
 import type { Flow } from './flow-file.ts'
 import type { FlowOptions } from './flow-options.ts'
 import { edgesOf, writersOf } from './graph.ts'
-import type { Resources } from './resources.ts'
 import type { Site } from './site.ts'
 import type { Destination } from './sources.ts'
 import type { AdapterPlan } from './step-options.ts'
@@ -69,7 +68,7 @@ export async function createLayout(
   { run, plans, places, reportTopic, destinationOf }: Layout,
   { broker }: Site,
   { signal, onEvent }: FlowOptions,
-  resources: Resources,
+  resources: AsyncDisposableStack,
 ): Promise<void> {
   const topics = [{ topic: reportTopic, partitions: 1 }, ...topicsOf(flow).map(destinationOf)]
   if (broker.attached) {

@@ -69,7 +69,7 @@ export async function* readReports(
   signal: AbortSignal,
 ): AsyncIterable<PublishedReport> {
   await using fetcher = new Fetcher(broker, topic)
-  for (let offset = 0; ; ) {
+  for (let offset = 0; ;) {
     for (const { records } of await fetcher.fetch(new Map([[0, offset]]), FETCH_WAIT_MS, signal)) {
       while (records.next()) yield JSON.parse(records.buffer.toString('utf8', records.valueStart, records.valueEnd))
       offset = records.endOffset

@@ -6,7 +6,6 @@ import type { FlowOptions } from './flow-options.ts'
 import { createLayout, type Layout, layOut } from './layout.ts'
 import { moveRecords } from './move-records.ts'
 import { readReports } from './reports.ts'
-import { Resources } from './resources.ts'
 import { openResultFile, type ResultFile, resultStream } from './result-file.ts'
 import { openSite, type Site } from './site.ts'
 import { openSources } from './sources.ts'
@@ -22,7 +21,7 @@ export async function runFlow(flow: Flow, options: FlowOptions): Promise<FlowSum
 
 async function runAndRemove(flow: Flow, options: FlowOptions): Promise<FlowSummary> {
   const { signal, onEvent, stdout } = options
-  await using resources = new Resources()
+  await using resources = new AsyncDisposableStack()
   const sources = await openSources(flow, signal)
   for (const { id, lines } of sources) {
     for (const message of lines.notes()) onEvent({ type: 'warning', node: id, message })

@@ -12,7 +12,6 @@ import { storeServers } from '../services/stores.ts'
 import { type Endpoints, reachClusters, servicesOf } from './clusters.ts'
 import type { Flow } from './flow-file.ts'
 import type { FlowOptions } from './flow-options.ts'
-import type { Resources } from './resources.ts'
 
 /** Where a flow's steps run, and the servers that they use. */
 export interface Site {
@@ -26,7 +25,7 @@ export interface Site {
 }
 
 /** Reaches the user's clusters, and starts the rest. */
-export async function openSite(flow: Flow, options: FlowOptions, resources: Resources): Promise<Site> {
+export async function openSite(flow: Flow, options: FlowOptions, resources: AsyncDisposableStack): Promise<Site> {
   const { signal, onEvent } = options
   const report = (text: string): void => onEvent({ type: 'activity', text })
   const steps = Object.values(flow.steps)

@@ -54,7 +54,7 @@ const output = z
 /** The keys that an adapter's file shares with a flow's step. */
 export const stepShape = {
   command,
-  env: z.record(z.string().regex(/^[a-z_]\w*$/i), argument).default({}),
+  env: z.record(z.string().regex(/^[a-zA-Z_]\w*$/), argument).default({}),
   progress: choice(progressModes).default('whole'),
   framing: framing.default('lines'),
   flush: z.boolean().default(true).describe('Makes the program flush each line, where that is possible'),

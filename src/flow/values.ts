@@ -18,7 +18,7 @@ export const matching = (pattern: RegExp, rule: string): z.ZodType<string> => wo
 export const filePath = matching(/^[^\0]+$/, 'give the path of a file.')
 
 export const identifier = matching(
-  /^[a-z\d][\w.-]{0,63}$/i,
+  /^[a-zA-Z\d][\w.-]{0,63}$/,
   'a name has up to 64 letters, digits, dots, hyphens and underscores.',
 )
 

@@ -84,7 +84,7 @@ export class RecordReader implements Disposable {
     const { counters, sampleSeparator } = this.input
     const additions = this.additions[this.partition] as number[]
     let sampleStart = valueStart
-    for (let samplesLeft = this.samples; ; ) {
+    for (let samplesLeft = this.samples; ;) {
       let index = 0
       for (const { offset, width } of counters)
         addDecimal(buffer, sampleStart + offset, width, additions[index++] as number)

@@ -1,5 +1,5 @@
-// With nothing to send, kafkajs 2.2.4 sets a timer for a time long past, over and over. That burns CPU, and newer
-// versions of Node print a warning about it. Whatever adds a request to the queue asks for a check of its own.
+// With nothing to send, kafkajs 2.2.4 sets a timer for a time long past, over and over. That burns CPU, and Node
+// prints a warning about it. Whatever adds a request to the queue asks for a check of its own.
 import RequestQueue from 'kafkajs/src/network/requestQueue/index.js'
 
 const { scheduleCheckPendingRequests } = RequestQueue.prototype

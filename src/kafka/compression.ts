@@ -17,7 +17,7 @@ export function decompress(bits: number, bytes: Buffer): Buffer {
     return codec.decompressSync(bytes)
   }
   const blocks: Buffer[] = []
-  for (let at = JAVA_SNAPPY_HEADER_BYTES; at < bytes.length; ) {
+  for (let at = JAVA_SNAPPY_HEADER_BYTES; at < bytes.length;) {
     const end = at + 4 + bytes.readInt32BE(at)
     blocks.push(codec.decompressSync(bytes.subarray(at + 4, end)))
     at = end

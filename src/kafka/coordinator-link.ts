@@ -1,4 +1,5 @@
-import { Connection, findCoordinatorV4, ResponseError } from '@platformatic/kafka'
+import { Connection, ResponseError } from '@platformatic/kafka'
+import { findCoordinatorV4 } from '@platformatic/kafka/apis'
 import { type Address, addressesOf, type Endpoint } from '../model/endpoint.ts'
 import { connectTo } from './connect.ts'
 import { connectionOptions } from './connection-options.ts'

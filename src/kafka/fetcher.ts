@@ -1,4 +1,5 @@
-import { type Connection, createAPI, fetchV12, listOffsetsV5, type Reader } from '@platformatic/kafka'
+import { type Connection, createAPI, type Reader } from '@platformatic/kafka'
+import { fetchV12, listOffsetsV5 } from '@platformatic/kafka/apis'
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
 import { retry } from '../model/time.ts'

@@ -6,10 +6,9 @@ import {
   offsetCommitV8,
   offsetFetchV8,
   syncGroupV5,
-} from '@platformatic/kafka'
+} from '@platformatic/kafka/apis'
 import type { Endpoint } from '../model/endpoint.ts'
 import { InputError } from '../model/errors.ts'
-import { groupBy } from '../model/group-by.ts'
 import { retry, sleep, within } from '../model/time.ts'
 import { isUsersToFix } from './connect.ts'
 import { CoordinatorLink, GroupRefusal } from './coordinator-link.ts'
@@ -194,7 +193,7 @@ export class GroupMember implements AsyncDisposable {
   }
 
   private async commit(generation: number, id: string, commits: readonly Commit[]): Promise<void> {
-    const topics = [...groupBy(commits, ({ topic }) => topic)].map(([name, own]) => ({
+    const topics = [...Map.groupBy(commits, ({ topic }) => topic)].map(([name, own]) => ({
       name,
       partitions: own.map(({ partition, offset, metadata }) => ({
         partitionIndex: partition,

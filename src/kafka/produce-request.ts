@@ -1,4 +1,5 @@
-import { type Connection, createAPI, produceV9, type ResponseError, Writer } from '@platformatic/kafka'
+import { type Connection, createAPI, type ResponseError, Writer } from '@platformatic/kafka'
+import { produceV9 } from '@platformatic/kafka/apis'
 import type { Acks } from '../model/settings.ts'
 
 export interface PartitionBatch {

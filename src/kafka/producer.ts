@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
-import { type Connection, initProducerIdV4 } from '@platformatic/kafka'
+import type { Connection } from '@platformatic/kafka'
+import { initProducerIdV4 } from '@platformatic/kafka/apis'
 import { endOfInput } from '../model/end-of-input.ts'
 import type { Endpoint } from '../model/endpoint.ts'
 import { DeadlineError, messageOf } from '../model/errors.ts'
@@ -107,7 +108,7 @@ export class Producer implements AsyncDisposable {
   append(partition: number, source: Uint8Array, start = 0, end = source.length): void {
     const lane = this.lanes[partition]
     if (!lane) throw new Error(`${this.options.topic} has no partition ${partition}.`)
-    for (let at = start; at < end; ) {
+    for (let at = start; at < end;) {
       lane.open ??= new BatchBuilder(this.spare.pop() ?? Buffer.allocUnsafe(this.options.batchBytes))
       at = lane.open.take(source, at, end)
       if (at === end) return

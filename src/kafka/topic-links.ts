@@ -1,4 +1,5 @@
-import { Connection, metadataV12 } from '@platformatic/kafka'
+import { Connection } from '@platformatic/kafka'
+import { metadataV12 } from '@platformatic/kafka/apis'
 import { type Address, addressesOf, addressText, type Endpoint } from '../model/endpoint.ts'
 import { within } from '../model/time.ts'
 import { connectTo } from './connect.ts'

@@ -22,7 +22,7 @@ export function familyOf(pattern: string): LogFile[] {
   const folder = dirname(pattern)
   if (!statSync(folder, { throwIfNoEntry: false })) return []
   const parts = basename(pattern).split('*')
-  const stem = parts.map((part) => part.replace(/[^\w]/g, '\\$&')).join('.*')
+  const stem = parts.map(RegExp.escape).join('.*')
   const member = new RegExp(`^${stem}(?:${ROTATED_SUFFIX})?$`)
   const rotated = new RegExp(`^${stem}${ROTATED_SUFFIX}$`)
   const names = readdirSync(folder).filter((name) => member.test(name) && !COMPRESSED.test(name))

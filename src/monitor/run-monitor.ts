@@ -2,7 +2,6 @@ import { join } from 'node:path'
 import { Adapter } from '../adapter/adapter.ts'
 import { ensureTables, placesOf } from '../flow/clusters.ts'
 import type { FlowEvent } from '../flow/events.ts'
-import { Resources } from '../flow/resources.ts'
 import { openSite, type Site } from '../flow/site.ts'
 import type { Step } from '../flow/step.ts'
 import { optionsOf, type StepOptions } from '../flow/step-options.ts'
@@ -49,7 +48,7 @@ export interface MonitorWatch {
 export async function runMonitor(config: MonitorConfig, watch: MonitorWatch): Promise<never> {
   const { signal, onActivity, warn, onStatus } = watch
   const { topic } = config
-  await using resources = new Resources()
+  await using resources = new AsyncDisposableStack()
   resources.use(await claimFolder(config.archive))
   using agent = await Agent.open(config, warn)
   const flow = flowOf(config)

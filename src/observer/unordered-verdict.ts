@@ -16,7 +16,7 @@ class DigestBag {
   take(digest: number): 'taken' | 'used up' | 'unknown' {
     const { digests, taken } = this
     let first = 0
-    for (let end = digests.length; first < end; ) {
+    for (let end = digests.length; first < end;) {
       const middle = (first + end) >>> 1
       if ((digests[middle] as number) < digest) first = middle + 1
       else end = middle

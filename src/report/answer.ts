@@ -11,7 +11,6 @@ import {
 import type { Contest } from '../analysis/ranking.ts'
 import { bracketAround, formatBracket } from '../analysis/search-result.ts'
 import { counted, formatEstimate, formatSpan, listed } from '../analysis/wording.ts'
-import { groupBy } from '../model/group-by.ts'
 import { formatCount } from '../model/units.ts'
 
 /** If tied points differ by more than this factor, the tie says more about the trials than about the points. */
@@ -106,7 +105,7 @@ function caveatsOf({ run, results, contests, interleaved }: Analysis): string[] 
   }
   const spoiled = results.filter(isFlawed)
   if (spoiled.length > 0) {
-    const byStatus = groupBy(spoiled.flatMap(flawedTrials), ({ status }) => status)
+    const byStatus = Map.groupBy(spoiled.flatMap(flawedTrials), ({ status }) => status)
     const causes = [...byStatus].map(([status, trials]) => counted(trials.length, `${status} trial`))
     caveats.push(`${counted(spoiled.length, 'point')} cannot win, because of ${listed(causes)}.`)
   }

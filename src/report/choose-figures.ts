@@ -1,7 +1,6 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import type { PointResult } from '../analysis/point-result.ts'
 import { isSelected } from '../analysis/selection.ts'
-import { groupBy } from '../model/group-by.ts'
 import type { ChartRequest } from '../model/report-request.ts'
 import type { Axis } from '../model/scenario.ts'
 import { axisAmong, type Figure, isNumeric, layOutFigure } from './figure.ts'
@@ -31,7 +30,7 @@ export function chooseFigures(analysis: Analysis): Figure[] {
 
 function figureOf(request: ChartRequest, results: PointResult[], analysis: Analysis): Figure[] {
   // A chart has one scale, so each kind of figure gets its own.
-  return [...groupBy(results, ({ metric }) => metric).values()].flatMap((alike, index) => {
+  return [...Map.groupBy(results, ({ metric }) => metric).values()].flatMap((alike, index) => {
     const worthDrawing = alike.some(({ score, point }) => score && analysis.axes.applies(point, request.x))
     const named = index > 0 ? { ...request, name: `${request.name}-${index + 1}` } : request
     return worthDrawing && alike.length <= MOST_CHARTED_POINTS ? [layOutFigure(named, alike, analysis)] : []

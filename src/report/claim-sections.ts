@@ -1,7 +1,6 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import { type ClaimResult, findingOf, type JudgedPair } from '../analysis/claims.ts'
 import { describeInput, describeMachine, formatEstimate, listed } from '../analysis/wording.ts'
-import { groupBy } from '../model/group-by.ts'
 import type { Paper } from '../model/report-request.ts'
 import type { Run } from '../model/run.ts'
 import { folded, html, type Markup, table, tableSection } from './markup.ts'
@@ -9,7 +8,9 @@ import { NOT_MEASURED, type TextTable } from './result-table.ts'
 import { scopeOf } from './setup-sections.ts'
 
 export function claimsSummary(claims: readonly ClaimResult[]): string[] {
-  const counts = [...groupBy(claims, ({ outcome }) => outcome)].map(([outcome, { length }]) => `${length} ${outcome}`)
+  const counts = [...Map.groupBy(claims, ({ outcome }) => outcome)].map(
+    ([outcome, { length }]) => `${length} ${outcome}`,
+  )
   return claims.length > 0 ? [`Claims: ${listed(counts)}.`] : []
 }
 

@@ -3,7 +3,6 @@ import { valueAt } from '../analysis/axes.ts'
 import type { PointChange, RunComparison } from '../analysis/compare-runs.ts'
 import { type PointResult, troubleOf } from '../analysis/point-result.ts'
 import { counted, formatEstimate, formatShare, listed } from '../analysis/wording.ts'
-import { groupBy } from '../model/group-by.ts'
 import { formatCount, formatDuration } from '../model/units.ts'
 import { plainText } from './plain-text.ts'
 import { NOT_MEASURED } from './result-table.ts'
@@ -84,7 +83,9 @@ function summaryOf({ base, fresh }: RunComparison, points: readonly PointChange[
     return `no point matches, since the base run measured the ${metricsIn(base)} and the new one the ${metricsIn(fresh)}.`
   }
   if (points.length === 0) return 'no point matches, since the runs sweep different values.'
-  const tally = [...groupBy(points, ({ verdict }) => verdict)].map(([verdict, { length }]) => `${verdict} at ${length}`)
+  const tally = [...Map.groupBy(points, ({ verdict }) => verdict)].map(
+    ([verdict, { length }]) => `${verdict} at ${length}`,
+  )
   const advice = points.some(({ note }) => note === 'too few repeats') ? ' Run both with more repeats.' : ''
   return `of ${counted(points.length, 'point')}, ${listed(tally)}.${advice}`
 }

@@ -2,7 +2,6 @@ import type { Analysis } from '../analysis/analyse-run.ts'
 import { loadKeys, valueAt } from '../analysis/axes.ts'
 import { faultCostOf, hasFault } from '../analysis/fault-cost.ts'
 import { isContender, type PointResult } from '../analysis/point-result.ts'
-import { groupBy } from '../model/group-by.ts'
 import type { Dot, Plot, PlotPanel } from './plot.ts'
 import { samplesPerSecond } from './result-table.ts'
 import { seriesStyles } from './series-styles.ts'
@@ -19,7 +18,7 @@ export function crashPlots({ results, contests, axes, varying }: Analysis): Plot
     .filter((result) => result.point.settings.fault === 'kill-processor' && isContender(result) && !result.search)
     .sort((a, b) => periodOf(a) - periodOf(b))
   const others = axes.varyingAmong(crashed.map(({ point }) => point)).filter(({ key }) => key !== 'commitPeriodMs')
-  const series = [...groupBy(crashed, ({ point }) => axes.describe(point, others))]
+  const series = [...Map.groupBy(crashed, ({ point }) => axes.describe(point, others))]
   if (new Set(crashed.map(periodOf)).size < 2 || series.length > seriesStyles.length) return []
 
   const choices = varying.filter(({ key }) => !loadKeys.includes(key))

@@ -3,7 +3,6 @@ import { type Axes, valueAt } from '../analysis/axes.ts'
 import { type Metric, metrics } from '../analysis/metric.ts'
 import type { PointResult } from '../analysis/point-result.ts'
 import { listed } from '../analysis/wording.ts'
-import { groupBy } from '../model/group-by.ts'
 import type { ChartRequest } from '../model/report-request.ts'
 import type { Axis } from '../model/scenario.ts'
 import type { SettingKey } from '../model/settings.ts'
@@ -97,7 +96,7 @@ function splitIntoSeries(
       const index = values.findIndex(({ value }) => value === valueAt(point, key))
       return order * (values.length + 1) + (axes.applies(point, key) ? index : values.length)
     }, 0)
-  const groups = [...groupBy(results, orderOf)].sort(([a], [b]) => a - b)
+  const groups = [...Map.groupBy(results, orderOf)].sort(([a], [b]) => a - b)
   return {
     labels: groups.map(([, [{ point }]]) =>
       plainText(seriesAxes.map(({ key }) => axes.labelAt(point, key)).join(', ')),
@@ -112,7 +111,7 @@ function splitIntoPanels(
   axes: Axes,
 ): { title: string; members: Cell[] }[] {
   const keyOf = ({ point }: PointResult): string => JSON.stringify(panelAxes.map(({ key }) => valueAt(point, key)))
-  const groups = [...groupBy(results, keyOf).values()].map((own) => {
+  const groups = [...Map.groupBy(results, keyOf).values()].map((own) => {
     const { point } = own[0]
     const fixed = panelAxes.filter(({ key }) => axes.applies(point, key))
     return { point, own, fixed, members: own.map((result) => ({ result, standsIn: false })) }

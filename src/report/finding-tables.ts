@@ -7,7 +7,6 @@ import { nextSetting } from '../analysis/next-setting.ts'
 import { type PointResult, trialsOf } from '../analysis/point-result.ts'
 import { formatBracket } from '../analysis/search-result.ts'
 import { formatEstimate } from '../analysis/wording.ts'
-import { groupBy } from '../model/group-by.ts'
 import { formatCount } from '../model/units.ts'
 import { programInputOf } from '../workloads/program-inputs.ts'
 import { html, type Markup, tableSection } from './markup.ts'
@@ -59,7 +58,7 @@ export function bottleneckSummary(analysis: Analysis): string[] {
 
 function searchTable(analysis: Analysis): TextTable {
   const rows = analysis.results.flatMap((result) =>
-    [...groupBy(result.search?.probes ?? [], ({ repeat }) => repeat)].map(([repeat, probes]) => {
+    [...Map.groupBy(result.search?.probes ?? [], ({ repeat }) => repeat)].map(([repeat, probes]) => {
       const bracket = result.search?.brackets.find((one) => one.repeat === repeat)
       const steps = probes.map(({ settings, probe }) => `${formatCount(settings.rate ?? 0)} ${probe?.verdict}`)
       return [

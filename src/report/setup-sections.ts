@@ -1,6 +1,5 @@
 import type { Analysis } from '../analysis/analyse-run.ts'
 import { attachedIn, counted, describeInput, describeMachine, describeRuntime, listed } from '../analysis/wording.ts'
-import { groupBy } from '../model/group-by.ts'
 import type { Run } from '../model/run.ts'
 import { declarations } from '../model/settings.ts'
 import { formatCount } from '../model/units.ts'
@@ -85,7 +84,7 @@ function effectiveSettings(analysis: Analysis): Markup[] {
     )
     return { result, settings: new Map(pairs) }
   })
-  return [...groupBy(entries, ({ result }) => result.point.settings.processor)].map(([processor, group]) => {
+  return [...Map.groupBy(entries, ({ result }) => result.point.settings.processor)].map(([processor, group]) => {
     const names = [...new Set(group.flatMap(({ settings }) => [...settings.keys()]))]
     const differing = names.filter((name) => new Set(group.map(({ settings }) => settings.get(name))).size > 1)
     const shared = [...group[0].settings].filter(([name]) => !differing.includes(name))

@@ -17,7 +17,7 @@ export type RunTool = (tool: 'mvn' | 'javac', args: readonly string[], options: 
 type Report = (activity: string) => void
 
 const BUILD_TIMEOUT_MS = 30 * 60_000
-const COPY_DEPENDENCIES = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies'
+const COPY_DEPENDENCIES = 'org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies'
 
 /** Fetches and compiles once, into the cache. */
 export async function resolveJars(

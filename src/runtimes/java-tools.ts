@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { InputError } from '../model/errors.ts'
 import { type RunOptions, runToEnd } from './run-to-end.ts'
 
-export const JAVA_MAJOR = '17'
+export const JAVA_MAJOR = '25'
 
 /** A tool of the JDK that JAVA_HOME names, or else the one on the PATH, as Maven chooses. */
 export function jdkTool(name: 'java' | 'javac'): string {
@@ -12,8 +12,8 @@ export function jdkTool(name: 'java' | 'javac'): string {
 
 const installLines = {
   jdk: {
-    darwin: 'brew install --cask temurin@17',
-    other: 'sudo apt-get install openjdk-17-jdk-headless   (Debian, Ubuntu; or: sdk install java 17.0.15-tem)',
+    darwin: 'brew install --cask temurin@25',
+    other: 'sudo apt-get install openjdk-25-jdk-headless   (Debian 13, Ubuntu; or: sdk install java 25.0.3-tem)',
   },
   maven: {
     darwin: 'brew install maven',

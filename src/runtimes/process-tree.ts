@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { promisify } from 'node:util'
-import { groupBy } from '../model/group-by.ts'
 import type { Usage } from '../model/service.ts'
 
 const TICKS_PER_SECOND = 100
@@ -51,7 +50,7 @@ export async function usageFromPs(root: number): Promise<Usage> {
     memoryBytes: 1024 * Number(kibibytes),
     cpuSeconds: time.split(':').reduce((sum, part) => 60 * sum + Number(part), 0),
   }))
-  const byParent = groupBy(all, ({ parent }) => parent)
+  const byParent = Map.groupBy(all, ({ parent }) => parent)
   const treeOf = (own: (typeof all)[number]): Usage => (byParent.get(own.pid) ?? []).map(treeOf).reduce(sumOf, own)
   return all
     .filter(({ pid }) => pid === root)

@@ -76,7 +76,7 @@ function service(usualPort: number, shape: z.ZodRawShape): z.ZodType<Attached> {
 export const attachedKafkaSchema = service(9092, {
   ...security,
   sasl: choice(saslMechanisms).optional().describe('PLAIN if there is a user and no mechanism'),
-  topicPrefix: text(/^[a-z\d][\w.-]{0,99}$/i, 'it has up to 100 letters, digits, dots, hyphens and underscores.'),
+  topicPrefix: text(/^[a-zA-Z\d][\w.-]{0,99}$/, 'it has up to 100 letters, digits, dots, hyphens and underscores.'),
 })
 
 export const attachedCassandraSchema = service(9042, {

@@ -1,4 +1,3 @@
-import zlib from 'node:zlib'
 import { InputError } from '../model/errors.ts'
 import type { Axis } from '../model/scenario.ts'
 import { type Declaration, declarations, type NativeKey, processorNames, type SettingName } from '../model/settings.ts'
@@ -50,7 +49,6 @@ export function readSetting(name: string, written: unknown): AxisValue {
   const text = String(written).trim()
   if ('choices' in form) {
     const value = readChoice(name === 'acks' && text === '-1' ? 'all' : text, form)
-    if (value === 'zstd' && !('zstdCompressSync' in zlib)) throw new InputError('zstd needs Node 22.15 or newer.')
     return { value, label: value }
   }
   const { quantity, least, most } = form

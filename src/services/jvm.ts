@@ -15,8 +15,10 @@ export function javaCommand({ jit, heapBytes = DEFAULT_HEAP_BYTES, directory, ja
     '-XX:+DisplayVMOutputToStderr',
     // A killed JVM would leave this file in the system's temporary folder.
     '-XX:-UsePerfData',
+    // The servers' libraries use both, and the warnings would push a failure's cause out of a log's end.
+    '--enable-native-access=ALL-UNNAMED',
+    '--sun-misc-unsafe-memory-access=allow',
     '-Djava.net.preferIPv4Stack=true',
-    '-Dfile.encoding=UTF-8',
     `-Djava.io.tmpdir=${directory}`,
     '-cp',
     jars.classPath,

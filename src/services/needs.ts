@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import type { Limits } from '../model/service.ts'
 import type { RuntimeNeeds } from '../runtimes/runtime-needs.ts'
 import { DEFAULT_HEAP_BYTES } from './jvm.ts'
@@ -13,7 +12,7 @@ export interface Demand extends Limits {
 /** A pool keeps one cluster of each server, so each counts once, at its largest. */
 export function needsOf(demands: readonly Demand[]): RuntimeNeeds {
   const contained = demands.filter(({ server }) => !server.onHost)
-  const byServer = [...groupBy(contained, ({ server }) => server.name).values()]
+  const byServer = [...Map.groupBy(contained, ({ server }) => server.name).values()]
   const total = (perNode: (demand: Demand) => number): number =>
     byServer.reduce((sum, uses) => sum + Math.max(...uses.map((use) => (use.nodes ?? 1) * perNode(use))), 0)
   return {

@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import { seededRandom, shuffled } from '../model/random.ts'
 import type { Point, Scenario } from '../model/scenario.ts'
 import { nativeSettingsOf, type Settings } from '../model/settings.ts'
@@ -57,5 +56,5 @@ export function hostKey({ processorMemoryBytes, processorMillicores }: Settings)
 }
 
 function together<P extends Point>(points: readonly P[], keyOf: (settings: Settings) => string): P[][] {
-  return [...groupBy(points, ({ settings }) => keyOf(settings)).values()]
+  return [...Map.groupBy(points, ({ settings }) => keyOf(settings)).values()]
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import { type Bracket, bracketOf, type Probe, SEARCH_PRECISION } from '../model/search.ts'
 import type { Settings } from '../model/settings.ts'
 import { WINDOWS } from '../trial/latency-trend.ts'
@@ -52,7 +51,9 @@ export function nextStep(
   })
 
   const own = probes.filter((probed) => probed.repeat === repeat)
-  const rungs = [...groupBy(own, ({ settings }) => settings.rate).values()].map((each) => rungOf(each, mostLeadInMs))
+  const rungs = [...Map.groupBy(own, ({ settings }) => settings.rate).values()].map((each) =>
+    rungOf(each, mostLeadInMs),
+  )
   const open = rungs.find(({ outcome }) => !outcome)
   if (open) return probeAt(open.rate)
   const firstRate = point.searchFromRate ?? 1

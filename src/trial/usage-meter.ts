@@ -1,4 +1,3 @@
-import { groupBy } from '../model/group-by.ts'
 import type { Usage } from '../model/service.ts'
 import type { Role, Trial } from '../model/trial.ts'
 import type { StartedServer } from '../services/server-pool.ts'
@@ -60,7 +59,7 @@ export class UsageMeter {
     const { cpuSeconds, peakMemoryBytes } = this.usages
     peakMemoryBytes.harness = Math.max(peakMemoryBytes.harness ?? 0, process.memoryUsage.rss())
     const readings = await Promise.all(this.metered.map(async (each) => ({ ...each, ...(await each.read()) })))
-    for (const [role, members] of groupBy(readings, (reading) => reading.role)) {
+    for (const [role, members] of Map.groupBy(readings, (reading) => reading.role)) {
       const seconds = members.reduce((sum, each) => sum + each.cpuSeconds + each.offsetSeconds, 0)
       const bytes = members.reduce((sum, { memoryBytes }) => sum + memoryBytes, 0)
       cpuSeconds[role] = Math.max(cpuSeconds[role] ?? 0, Math.round(seconds * 100) / 100)

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createTopic } from '../../src/kafka/admin.ts'
 import { DeadlineError } from '../../src/model/errors.ts'
@@ -110,7 +110,7 @@ describe.each(storeNames)('the %s sink, on the process runtime', (kind) => {
     const edges = doubles.map((double, at) => [texts[at % texts.length], integers[at % integers.length], double])
     // JSON has no negative zero, and neither has the line in which a program prints a row.
     const anyDouble = fc.double({ noNaN: true, noDefaultInfinity: true }).filter((value) => !Object.is(value, -0))
-    const random = fc.sample(fc.tuple(fc.string({ unit: 'binary' }), fc.maxSafeInteger(), anyDouble), 1000)
+    const random = await fc.sample(fc.tuple(fc.string({ unit: 'binary' }), fc.maxSafeInteger(), anyDouble), 1000)
     const rows = [...edges, ...random].map((values, seq) => ({ partition: seq % 3, seq, values }))
     const store = await createdIn(kind)
     await store.write(rows)

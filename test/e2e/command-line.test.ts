@@ -154,7 +154,7 @@ describe('with no server', () => {
   test.each(['doctor', 'run'])('%s gives the line that installs a missing JDK', async (command) => {
     const cwd = scratch()
     const { code, stdout, stderr } = await start(cwd, [command], { JAVA_HOME: cwd }).ended
-    expect([code, stdout + stderr]).toEqual([2, expect.stringMatching(/need JDK 17.*\n.*install/)])
+    expect([code, stdout + stderr]).toEqual([2, expect.stringMatching(/need JDK 25.*\n.*install/)])
   })
 
   test("clean removes leftovers and jars, but not a live run's", async () => {

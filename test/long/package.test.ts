@@ -64,7 +64,7 @@ test('the packed package, installed in an empty folder, runs a sweep by command 
     '--module',
     'nodenext',
     '--target',
-    'es2023',
+    'esnext',
     ...types,
     'use.mts',
   ])

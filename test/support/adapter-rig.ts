@@ -34,7 +34,7 @@ export async function testTopic(broker, partitions = 1, name = freshName()) {
       const read = []
       for (const [partition, end] of (await endOffsets(broker, name)).entries()) {
         read.push([])
-        for (let offset = 0; offset < end; ) {
+        for (let offset = 0; offset < end;) {
           for (const { records } of await fetcher.fetch(new Map([[partition, offset]]), 100, never)) {
             while (records.next()) {
               const value = records.buffer.toString('latin1', records.valueStart, records.valueEnd)

@@ -16,7 +16,7 @@ export function drain(cursor) {
 export async function fetchRange(broker, topic, { from = 0, end, partition = 0, fetchBytes = undefined }) {
   await using fetcher = new Fetcher(broker, topic, fetchBytes)
   const records = []
-  for (let offset = from; offset < end; ) {
+  for (let offset = from; offset < end;) {
     for (const { records: cursor } of await fetcher.fetch(new Map([[partition, offset]]), 100, never)) {
       for (const record of drain(cursor)) records.push(record)
       offset = cursor.endOffset

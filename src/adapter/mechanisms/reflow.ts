@@ -1,7 +1,6 @@
 import type { Commit } from '../../kafka/group-member.ts'
 import type { CopiedRow } from '../../model/copied-row.ts'
 import { InputError } from '../../model/errors.ts'
-import { groupBy } from '../../model/group-by.ts'
 import type { MechanismTuning } from '../../model/mechanism-settings.ts'
 import { nowMs, sleep, unlessAborted } from '../../model/time.ts'
 import { Wakeup } from '../../model/wakeup.ts'
@@ -93,7 +92,7 @@ export class Reflow {
           )
       }
       const all = read.flatMap(({ copies }) => copies)
-      const retries = [...groupBy(all, ({ store }) => store)].map(([store, copies]) => this.retry(store, copies))
+      const retries = [...Map.groupBy(all, ({ store }) => store)].map(([store, copies]) => this.retry(store, copies))
       await unlessAborted(Promise.all(retries), signal)
       for (const { partition, endOffset } of read) areas.settle(from, partition, endOffset)
     }

@@ -18,7 +18,7 @@ export async function awaitReplacement(
   )
   for (;;) {
     let late = 0
-    for (const endMs = nowMs() + scalingWindowMs; nowMs() < endMs; ) {
+    for (const endMs = nowMs() + scalingWindowMs; nowMs() < endMs;) {
       await sleep(Math.min(scalingWindowMs, scalingTimeoutMs) / SAMPLES_PER_PERIOD, signal)
       const atMs = nowMs()
       for (const { pump, lane, counter } of counters)

@@ -30,6 +30,9 @@ final class HBaseStore implements Store {
     tableName =
         TableName.valueOf(requireNonNullElse(endpoint.namespace(), "default"), place.name());
     var configuration = HBaseConfiguration.create();
+    // The client would otherwise ask for a server's address, and not ZooKeeper's.
+    configuration.set(
+        "hbase.client.registry.impl", "org.apache.hadoop.hbase.client.ZKConnectionRegistry");
     configuration.set("hbase.zookeeper.quorum", endpoint.addressList());
     configuration.set("zookeeper.znode.parent", requireNonNullElse(endpoint.znode(), "/hbase"));
     // The defaults retry for twenty minutes.

@@ -18,12 +18,12 @@
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-shaded-client</artifactId>
-      <version>2.6.4-hadoop3</version>
+      <version>3.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.cassandra</groupId>
       <artifactId>java-driver-core</artifactId>
-      <version>4.19.0</version>
+      <version>4.19.4</version>
     </dependency>
     <!-- The tree would resolve 1.7.7, which is too old for HBase's client. -->
     <dependency>

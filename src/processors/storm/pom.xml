@@ -18,23 +18,23 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <version>4.1.2</version>
+      <version>4.4.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-shaded-client</artifactId>
-      <version>2.6.4-hadoop3</version>
+      <version>3.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.cassandra</groupId>
       <artifactId>java-driver-core</artifactId>
-      <version>4.19.0</version>
+      <version>4.19.4</version>
     </dependency>
     <!-- The tree would resolve 1.7, which does not find Storm's logging backend. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
+      <version>2.0.20</version>
     </dependency>
     <!-- The stores' clients would lower it below what Storm's jackson-databind needs. -->
     <dependency>

@@ -12,7 +12,7 @@ import type { Engine } from './engine.ts'
 const DOCKERFILE = 'runtime.Dockerfile'
 const TIMEOUT_MS = 30 * 60_000
 const ADVICE =
-  'Set KAPPABENCH_BASE_IMAGE to an image with JDK 17, Maven and /usr/local/bin/node, or use runtime: process.'
+  'Set KAPPABENCH_BASE_IMAGE to an image with JDK 25, Maven and /usr/local/bin/node, or use runtime: process.'
 
 type BuildArguments = Record<'BASE_IMAGE' | 'NODE_IMAGE' | 'PACKAGES', string>
 
@@ -20,7 +20,7 @@ type BuildArguments = Record<'BASE_IMAGE' | 'NODE_IMAGE' | 'PACKAGES', string>
 export function buildArguments(): BuildArguments {
   const { KAPPABENCH_BASE_IMAGE: base, KAPPABENCH_NODE_IMAGE: node } = process.env
   return {
-    BASE_IMAGE: base || 'maven:3.9-eclipse-temurin-17',
+    BASE_IMAGE: base || 'maven:3.10-eclipse-temurin-25',
     NODE_IMAGE: node || base || `node:${Number.parseInt(process.versions.node, 10)}-bookworm-slim`,
     PACKAGES: base ? '' : 'python3',
   }

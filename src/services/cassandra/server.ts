@@ -24,7 +24,7 @@ const MODULE_FLAGS = [
     'java.base',
     words(`java.lang java.lang.module java.lang.reflect java.io java.nio java.net java.math java.util
       java.util.concurrent java.util.concurrent.atomic sun.nio.ch jdk.internal.loader jdk.internal.ref
-      jdk.internal.reflect jdk.internal.math jdk.internal.module jdk.internal.util.jar`),
+      jdk.internal.reflect jdk.internal.math jdk.internal.module`),
   ),
 ]
 
@@ -42,7 +42,11 @@ const OPTIONS = Buffer.from([4, 0, 0, 0, 5, 0, 0, 0, 0])
 export const cassandraServer: Server = {
   name: 'cassandra',
   version: '5.0.9',
-  jars: { name: 'cassandra', pom: 'src/services/cassandra/pom.xml' },
+  jars: {
+    name: 'cassandra',
+    pom: 'src/services/cassandra/pom.xml',
+    sources: ['src/services/cassandra/ThreadAwareSecurityManager.java'],
+  },
   portCount: 2,
   startSeconds: 12,
   durability: 'One replica. A write is acknowledged once it is in the commit log, which is synced every 10 s.',

@@ -12,15 +12,13 @@ import org.apache.druid.cli.CliCoordinator;
 import org.apache.druid.cli.CliIndexer;
 import org.apache.druid.cli.ServerRunnable;
 import org.apache.druid.discovery.NodeRole;
-import org.apache.druid.guice.RuntimeInfoModule;
 import org.apache.druid.guice.StartupInjectorBuilder;
 import org.apache.druid.guice.annotations.RemoteChatHandler;
 import org.apache.druid.java.util.common.lifecycle.Lifecycle;
 import org.apache.zookeeper.server.ZooKeeperServerMain;
-import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.ee8.servlet.FilterHolder;
+import org.eclipse.jetty.ee8.servlet.ServletHandler;
 import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.servlet.FilterHolder;
-import org.eclipse.jetty.servlet.ServletContextHandler;
 
 /** Runs ZooKeeper and Druid's roles together, which starts much sooner than four JVMs do. */
 public final class DruidInOneJvm {
@@ -57,7 +55,6 @@ public final class DruidInOneJvm {
     new StartupInjectorBuilder()
         .withProperties(properties)
         .withExtensions()
-        .add(new RuntimeInfoModule())
         .build()
         .injectMembers(command);
     return CompletableFuture.runAsync(
@@ -72,8 +69,8 @@ public final class DruidInOneJvm {
 
   /** A GuiceFilter that Jetty makes shares one static pipeline, which routes for one role only. */
   private static void useOwnFilter(Server jetty, GuiceFilter own) {
-    for (Handler context : jetty.getChildHandlersByClass(ServletContextHandler.class)) {
-      for (FilterHolder held : ((ServletContextHandler) context).getServletHandler().getFilters()) {
+    for (ServletHandler servlets : jetty.getContainedBeans(ServletHandler.class)) {
+      for (FilterHolder held : servlets.getFilters()) {
         if (held.getHeldClass() == GuiceFilter.class) {
           held.setFilter(own);
         }

@@ -10,7 +10,7 @@
       <dependency>
         <groupId>org.apache.druid</groupId>
         <artifactId>druid</artifactId>
-        <version>33.0.0</version>
+        <version>39.0.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -20,7 +20,7 @@
     <dependency>
       <groupId>org.apache.druid</groupId>
       <artifactId>druid-services</artifactId>
-      <version>33.0.0</version>
+      <version>39.0.0</version>
       <exclusions>
         <!-- Native system metrics, which are not in Maven's default repository. -->
         <exclusion>
@@ -32,7 +32,7 @@
     <dependency>
       <groupId>org.apache.druid.extensions</groupId>
       <artifactId>druid-kafka-indexing-service</artifactId>
-      <version>33.0.0</version>
+      <version>39.0.0</version>
     </dependency>
   </dependencies>
 </project>

@@ -12,7 +12,7 @@ const MODULE_FLAGS = [
 // Druid carries Amazon's and Google's clients, which would ask a cloud's metadata service who and where they are.
 const NO_CLOUD = {
   env: { AWS_EC2_METADATA_DISABLED: 'true', NO_GCE_CHECK: 'true' },
-  flags: ['-Dcom.amazonaws.sdk.disableEc2Metadata=true', '-Daws.region=us-east-1'],
+  flags: ['-Daws.disableEc2Metadata=true', '-Daws.region=us-east-1'],
 }
 
 const LOG4J = propertiesText({
@@ -35,7 +35,7 @@ async function get(host: string, port: number | undefined, path: string, signal:
 /** ZooKeeper, a coordinator that is also the overlord, a broker and an indexer. The endpoint's port is the broker's. */
 export const druidServer: Server = {
   name: 'druid',
-  version: '33.0.0',
+  version: '39.0.0',
   jars: { name: 'druid', pom: 'src/services/druid/pom.xml', sources: ['src/services/druid/DruidInOneJvm.java'] },
   portCount: 5,
   // Three roles and ZooKeeper share it.

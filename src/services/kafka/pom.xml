@@ -8,7 +8,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
-      <version>4.1.2</version>
+      <version>4.4.0</version>
     </dependency>
     <!-- Kafka brings no logging backend, and would die without a word. -->
     <dependency>

@@ -16,7 +16,7 @@ export const nodeIdOf = (node: number): number => node + 1
 /** The first three nodes of a cluster are also its controllers, so it outlives any one of them. */
 export const kafkaServer: Server = {
   name: 'kafka',
-  version: '4.1.2',
+  version: '4.4.0',
   jars: { name: 'kafka', pom: 'src/services/kafka/pom.xml' },
   portCount: 2,
   startSeconds: 7,

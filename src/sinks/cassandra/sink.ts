@@ -1,6 +1,5 @@
 import type cassandra from 'cassandra-driver'
 import { InputError } from '../../model/errors.ts'
-import { groupBy } from '../../model/group-by.ts'
 import type { Column, Row, RowId } from '../../model/row.ts'
 import type { PartitionRange, Place, RangeReader, Sink, Writer } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
@@ -68,7 +67,7 @@ export const cassandraSink: Sink = {
     return {
       async write(rows: readonly Row[], signal: AbortSignal): Promise<void> {
         // A batch within one partition is one mutation. Across partitions it is slower, and refused when large.
-        const batches = [...groupBy(rows, (row) => row.partition)].map(([partition, own]) =>
+        const batches = [...Map.groupBy(rows, (row) => row.partition)].map(([partition, own]) =>
           own.map(({ seq, values }) => ({ query, params: [partition, seq, ...values] })),
         )
         const writes = batches.map((batch) => client.batch(batch, { prepare: true, logged: false }))

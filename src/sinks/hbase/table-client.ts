@@ -94,7 +94,7 @@ export class TableClient implements Disposable {
     const meta = metaRegion(await locate(this.endpoint, 'regionServer'))
     const range = metaRangeOf(this.table)
     const rows: Cell[][] = []
-    for (let isLast = false; !isLast; ) {
+    for (let isLast = false; !isLast;) {
       const page = await this.pageOf(meta, rows.length > 0 ? { ...range, start: keyAfter(rows) } : range, 'cells')
       rows.push(...page.rows)
       isLast = page.isLast

@@ -3,7 +3,6 @@ import { Fetcher } from '../../kafka/fetcher.ts'
 import { Producer } from '../../kafka/producer.ts'
 import type { Endpoint } from '../../model/endpoint.ts'
 import { InputError } from '../../model/errors.ts'
-import { groupBy } from '../../model/group-by.ts'
 import type { Row, RowId, Table } from '../../model/row.ts'
 import type { Inspection, Place, Sink, Writer } from '../../model/sink.ts'
 import { unlessAborted } from '../../model/time.ts'
@@ -42,7 +41,8 @@ export const kafkaSink: Sink = {
     const encode = rowEncoder(table)
     return {
       async write(rows: readonly Row[], signal: AbortSignal): Promise<void> {
-        for (const [partition, own] of groupBy(rows, (row) => row.partition)) producer.append(partition, encode(own))
+        for (const [partition, own] of Map.groupBy(rows, (row) => row.partition))
+          producer.append(partition, encode(own))
         await unlessAborted(producer.deliver(), signal)
       },
       [Symbol.asyncDispose]: () => producer[Symbol.asyncDispose](),

@@ -71,7 +71,7 @@ async function feed(
   let sent = 0
   for await (const batch of fileLines(file)) {
     const lines = batch.slice(0, dues.length - sent)
-    for (let from = 0; from < lines.length; ) {
+    for (let from = 0; from < lines.length;) {
       const waitMs = dueMsOf(dues[sent] as number) - nowMs()
       if (waitMs > 0) await sleep(Math.max(TICK_MS, waitMs), signal)
       const atMs = nowMs()

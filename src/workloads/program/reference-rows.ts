@@ -96,7 +96,7 @@ async function* inDueOrder(sources: AsyncGenerator<Expected[], void>[]): AsyncGe
   await using readers = new Readers(sources)
   for (const source of sources.keys()) await readers.refill(source)
   let rows: Expected[] = []
-  for (let source = 0; ; ) {
+  for (let source = 0; ;) {
     const dueOf = (index: number): number => readers.peek(index)?.due ?? Number.POSITIVE_INFINITY
     if (dueOf(source) !== rows.at(-1)?.due)
       for (const other of sources.keys()) if (dueOf(other) < dueOf(source)) source = other

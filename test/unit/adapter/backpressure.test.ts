@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Pressure, Throttle } from '../../../src/adapter/mechanisms/pressure.ts'
 import { mechanismTuningOf } from '../../../src/model/mechanism-settings.ts'
@@ -22,8 +22,8 @@ function atLevel(level) {
 const lengths = (min, max) =>
   fc.array(fc.integer({ min, max }), { minLength: 1 }).map((all) => (atMs) => all[(atMs / TICK_MS) % all.length])
 
-test('sustained overload adds one level about every sensitivity, up to the highest', () => {
-  fc.assert(
+test('sustained overload adds one level about every sensitivity, up to the highest', async () => {
+  await fc.assert(
     fc.property(lengths(769, 5000), (lengthAt) => {
       const pressure = new Pressure(defaults)
       expect(changes(pressure, lengthAt, 0, 3000)).toEqual([100, 210, 320, 430, 540, 650, 760, 870, 980, 1090])
@@ -32,8 +32,8 @@ test('sustained overload adds one level about every sensitivity, up to the highe
   )
 })
 
-test('recovery removes one level every sixteen sensitivities', () => {
-  fc.assert(
+test('recovery removes one level every sixteen sensitivities', async () => {
+  await fc.assert(
     fc.property(lengths(0, 255), (lengthAt) => {
       const pressure = atLevel(3)
       expect(changes(pressure, lengthAt, 0, 8000)).toEqual([1600, 3200, 4800])
@@ -42,8 +42,8 @@ test('recovery removes one level every sixteen sensitivities', () => {
   )
 })
 
-test('a queue between the marks changes nothing', () => {
-  fc.assert(
+test('a queue between the marks changes nothing', async () => {
+  await fc.assert(
     fc.property(lengths(256, 768), fc.nat(10), (lengthAt, level) => {
       expect(changes(atLevel(level), lengthAt, 0, 4000)).toEqual([])
     }),
@@ -75,9 +75,9 @@ test('each level leaves one step of the rate that the sender had, down to the le
   expect(rates).toEqual([8000, 4000, 4000, 1000, 100, 8000])
 })
 
-test('pressure spreads up a chain of full queues, every record arrives, and every level goes again', () => {
+test('pressure spreads up a chain of full queues, every record arrives, and every level goes again', async () => {
   const tuning = { ...defaults, backpressureQueue: 100, backpressureHold: 2, backpressureLevels: 3 }
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1500, max: 3000 }), (storeSpeed, records) => {
       const link = () => ({ length: 0, highest: 0, pressure: new Pressure(tuning), throttle: new Throttle(tuning) })
       const [program, sink] = [link(), link()]

@@ -1,12 +1,12 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Destination } from '../../../src/adapter/destination.ts'
 import { Ledger } from '../../../src/adapter/ledger.ts'
 import { never } from '../../support/test-servers.ts'
 
-test('a ledger counts the records read and not committed, whatever gaps the offsets have', () => {
+test('a ledger counts the records read and not committed, whatever gaps the offsets have', async () => {
   const step = fc.record({ kind: fc.constantFrom('read', 'read', 'settle', 'commit'), amount: fc.nat(5) })
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.nat(100),
       fc.integer({ min: 1, max: 20 }),
@@ -45,7 +45,7 @@ const destinationOf = (...writes) =>
 
 test('output counts as stored only when every row up to it is in every store, in whatever order writes end', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.scheduler(), fc.array(fc.nat(250), { maxLength: 12 }), async (scheduler, pieces) => {
+    fc.property(fc.scheduler(), fc.array(fc.nat(250), { maxLength: 12 }), async (scheduler, pieces) => {
       const stores = [new Set(), new Set()]
       const destination = destinationOf(
         ...stores.map((stored) => async (rows) => {

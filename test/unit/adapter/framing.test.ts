@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { FrameSplitter } from '../../../src/adapter/frame-splitter.ts'
 import { FramedInput } from '../../../src/adapter/framed-input.ts'
@@ -40,10 +40,10 @@ test.each([
   expect(textOf(framed([[3, 41, 'ab']], { framing, isMarked }))).toBe(expected)
 })
 
-test.each(framings)('marked records survive framing by %s, however the stream is cut', (framing) => {
+test.each(framings)('marked records survive framing by %s, however the stream is cut', async (framing) => {
   const record = fc.tuple(fc.nat(1023), fc.maxSafeNat(), bytes(framing === 'lines' ? 11 : 0))
   const cuts = fc.array(fc.integer({ min: 1, max: 40 }), { maxLength: 30 })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(record, { maxLength: 6 }), cuts, (records, sizes) => {
       let rest = framed(records, { framing, isMarked: true })
       const mark = new MarkReader()
@@ -63,10 +63,10 @@ test.each(framings)('marked records survive framing by %s, however the stream is
   )
 })
 
-test('a buffer is filled again only once its write has called back', () => {
+test('a buffer is filled again only once its write has called back', async () => {
   const step = fc.record({ size: fc.integer({ min: 1, max: 120_000 }), flushes: fc.boolean(), drained: fc.nat(2) })
   let reused = 0
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 20, size: 'max' }), (steps) => {
       const [waiting, read, sent, spent] = [[], [], [], new Set()]
       const drain = (count) => {
@@ -111,9 +111,9 @@ test('a length over the limit is refused before its bytes come, and so is a reco
   expect(() => cut.end()).toThrow('ends inside a record')
 })
 
-test('the mark reader takes exactly what the manual calls a mark', () => {
+test('the mark reader takes exactly what the manual calls a mark', async () => {
   const line = fc.string({ unit: fc.constantFrom('0', '1', ':', ':-1', '1:1', '-', '\t', 'x'), maxLength: 5 })
-  fc.assert(
+  await fc.assert(
     fc.property(line, (text) => {
       const match = /^(\d+):(-0*1|\d+)(\t|$)/.exec(text)
       const mark = new MarkReader()
@@ -126,8 +126,8 @@ test('the mark reader takes exactly what the manual calls a mark', () => {
   )
 })
 
-test('a run of output records reaches its partitions unchanged and in order', () => {
-  fc.assert(
+test('a run of output records reaches its partitions unchanged and in order', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.tuple(fc.nat(1), bytes(0)), { maxLength: 8 }), (records) => {
       const read = []
       const append = (partition, source, start, end) => {

@@ -1,6 +1,6 @@
 // The real lanes, instance, accounts and destinations, between a scripted log, program and stores that a seed drives.
 import { PassThrough } from 'node:stream'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { noteOf } from '../../../src/adapter/commit-note.ts'
 import { Destination } from '../../../src/adapter/destination.ts'
@@ -154,7 +154,7 @@ test.each(progressModes)('in %s, crashes at any moments lose no row and change n
     lives: fc.array(fc.array(step, { maxLength: 60, size: 'max' }), { maxLength: 4 }),
   })
   await fc.assert(
-    fc.asyncProperty(scenario, async ({ partitions, outputs, limit, lives }) => {
+    fc.property(scenario, async ({ partitions, outputs, limit, lives }) => {
       const logs = partitions.map(logOf)
       const commits = logs.map((_, partition) => ({ topic: 'in', partition, offset: 0, metadata: '' }))
       const stores = Array.from({ length: outputs }, () => new Set())

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { RetryShare } from '../../../src/adapter/mechanisms/areas.ts'
 import { DEAD, Reflow } from '../../../src/adapter/mechanisms/reflow.ts'
@@ -82,7 +82,7 @@ function world(rows, refuses, tuning = {}) {
 test('through failing writes and crashes, every poisonous row ends dead and every other one stored', async () => {
   const poisons = fc.uniqueArray(fc.nat(249), { maxLength: 4 })
   await fc.assert(
-    fc.asyncProperty(fc.nat(), poisons, fc.array(fc.nat(40), { maxLength: 4 }), async (seed, poison, crashes) => {
+    fc.property(fc.nat(), poisons, fc.array(fc.nat(40), { maxLength: 4 }), async (seed, poison, crashes) => {
       const random = seededRandom(seed)
       const { session, stored, dead } = world(
         250,
@@ -128,8 +128,8 @@ test('a crash between a copy and its commit gives a duplicate, and no loss', asy
   expect(stored.map(({ seq }) => seq)).toEqual([0, 0])
 })
 
-test('while new rows wait, retries get their share and no more', () => {
-  fc.assert(
+test('while new rows wait, retries get their share and no more', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 70 }), fc.integer({ min: 1, max: 100 }), (percent, size) => {
       const share = new RetryShare(percent)
       let [fresh, retried] = [0, 0]

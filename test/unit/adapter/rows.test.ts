@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { decodeLine, valuesOfLine } from '../../../src/model/line-values.ts'
 import { formatRowLine, parseRowLine } from '../../../src/model/row-line.ts'
@@ -12,9 +12,9 @@ const double = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) =
 const textOf = (...awkward) =>
   fc.string({ unit: fc.oneof(fc.constantFrom(...awkward), fc.string({ unit: 'grapheme-ascii', maxLength: 1 })) })
 
-test('any row with a seq survives being printed and read back', () => {
+test('any row with a seq survives being printed and read back', async () => {
   const text = textOf('\t', '\n', '\r', '\\', 't', 'n', 'é')
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(), fc.tuple(text, fc.maxSafeInteger(), double), (seq, values) => {
       const line = formatRowLine(seq, values)
       expect(line).not.toContain('\n')
@@ -23,8 +23,8 @@ test('any row with a seq survives being printed and read back', () => {
   )
 })
 
-test('any values survive being printed as CSV and read back', () => {
-  fc.assert(
+test('any values survive being printed as CSV and read back', async () => {
+  await fc.assert(
     fc.property(fc.tuple(textOf(',', '"', ' ', 'é'), fc.maxSafeInteger(), double), ([name, ...numbers]) => {
       const line = [`"${name.replaceAll('"', '""')}"`, ...numbers].join(',')
       expect(valuesOfLine(line, table, ',')).toEqual([name, ...numbers])

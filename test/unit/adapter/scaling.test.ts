@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { DispersionRule, dispersionOf, LateCounter } from '../../../src/adapter/mechanisms/dispersion.ts'
 import { mechanismTuningOf } from '../../../src/model/mechanism-settings.ts'
@@ -30,9 +30,9 @@ test('steady failure grows the instances only with a limit of the mean', () => {
   expect(decisions([50, 50, 50, 50, 50], { scalingMeanLimit: 50 }).at(-1)).toBe(2)
 })
 
-test('instances double or halve, between one and the least of scalingMax and the partitions', () => {
+test('instances double or halve, between one and the least of scalingMax and the partitions', async () => {
   const power = fc.constantFrom(1, 2, 4, 8)
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.nat(100), { minLength: 5 }), power, power, (counts, some, partitions) => {
       const instances = Math.min(some, partitions, 4)
       for (const wanted of decisions(counts, { instances, partitions, scalingMax: 4 })) {
@@ -44,9 +44,9 @@ test('instances double or halve, between one and the least of scalingMax and the
   )
 })
 
-test('a record counts once if it is settled after its timeout, and never if before', () => {
+test('a record counts once if it is settled after its timeout, and never if before', async () => {
   const ticks = fc.array(fc.record({ arrive: fc.nat(9), settle: fc.nat(9) }), { size: 'medium' })
-  fc.assert(
+  await fc.assert(
     fc.property(ticks, (all) => {
       const counter = new LateCounter(3, 0)
       const arrivals = []

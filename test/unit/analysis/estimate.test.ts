@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { estimateMean, estimatePercentile } from '../../../src/analysis/estimate.ts'
 import { Sample } from '../../../src/analysis/student.ts'
@@ -27,8 +27,8 @@ test('one trial gives no interval', () => {
   expect(estimatePercentile('p99', 7, [7])).toEqual({ value: 7, interval: null })
 })
 
-test('an interval holds its own estimate and never goes below zero', () => {
-  fc.assert(
+test('an interval holds its own estimate and never goes below zero', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(1e6), { minLength: 2 }), (values) => {
       for (const { value, interval } of [estimateMean(values), estimatePercentile('p99', values[0], values)]) {
         expect([0, interval.low, value, interval.high]).toEqual(

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { missingTrials } from '../../../src/sweep/order.ts'
 import { analyseFake, fakeRun, skewedNoise } from '../../support/fake-run.ts'
@@ -96,7 +96,7 @@ test('a point that stands for every value of an axis, in two sweeps, is counted 
 
 test('wherever a run is cut, each point has one standing and the lowest mean is unbeaten', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.nat(), fc.nat(20), async (seed, finished) => {
+    fc.property(fc.nat(), fc.nat(20), async (seed, finished) => {
       const measure = ({ partitions }, { random }) => 100 * partitions ** 2 * skewedNoise(random, 0.05)
       const fake = fakeRun({ sweep: { partitions: upTo(4) }, seed, measure })
       const { contests } = await analyseFake({ ...fake, trials: fake.trials.slice(0, finished) })

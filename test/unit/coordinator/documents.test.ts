@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { History } from '../../../src/coordinator/history.ts'
 import { configPathOf } from '../../../src/flow/coordinator-contract.ts'
@@ -89,8 +89,8 @@ test('an adapter gets its configuration by its id', async () => {
   expect((await ask('GET', configPathOf('mean'))).status).toBe(404)
 })
 
-test('a reader that catches up at any moments ends with the same bounded history as a new one', () => {
-  fc.assert(
+test('a reader that catches up at any moments ends with the same bounded history as a new one', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 8 }), fc.array(fc.nat(12)), (capacity, bursts) => {
       const history = new History(capacity)
       let read = []

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseRowLine } from '../../../src/model/row-line.ts'
 import { MarkedClassifier } from '../../../src/workloads/cows/classifier/marked-classifier.ts'
@@ -46,7 +46,7 @@ test('the program turns the canary into one row', async () => {
 
 test('rows equal the reference and marks equal what it settles, however the bytes are cut', async () => {
   await fc.assert(
-    fc.asyncProperty(small(4), small(260), fc.integer({ min: 50, max: 9000 }), async (cows, perRecord, chunkBytes) => {
+    fc.property(small(4), small(260), fc.integer({ min: 50, max: 9000 }), async (cows, perRecord, chunkBytes) => {
       const { values, rows } = await herdStream(cows, perRecord)
       const output = outputOf(linesOf(values), { chunkBytes })
       expect(rowsOf(output)).toEqual(plain(rows))
@@ -60,7 +60,7 @@ test('rows equal the reference and marks equal what it settles, however the byte
 
 test('a restart from any mark loses no row, alters none, and settles to the end', async () => {
   await fc.assert(
-    fc.asyncProperty(small(4), fc.oneof(small(3), small(260)), async (cows, perRecord) => {
+    fc.property(small(4), fc.oneof(small(3), small(260)), async (cows, perRecord) => {
       const { values, rows } = await herdStream(cows, perRecord)
       const lines = linesOf(values)
       const output = outputOf(lines)
@@ -78,7 +78,7 @@ test('a restart from any mark loses no row, alters none, and settles to the end'
 test('repeated and reordered records give each row once, and hold no mark back', async () => {
   const moves = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.boolean()), { maxLength: 40, size: 'max' })
   await fc.assert(
-    fc.asyncProperty(small(3), small(60), moves, async (cows, perRecord, shuffles) => {
+    fc.property(small(3), small(60), moves, async (cows, perRecord, shuffles) => {
       const { values, rows } = await herdStream(cows, perRecord)
       const [canary, ...records] = values
       for (const [from, to, isRepeat] of shuffles) {
@@ -101,13 +101,13 @@ test("one stream's open window does not hold back another's marks", async () => 
   expect(output.findLast(({ stream }) => stream === 7).mark).toBe(300)
 })
 
-test('any double is read as Number reads it', () => {
+test('any double is read as Number reads it', async () => {
   const double = fc.double({ min: -1e12, max: 1e12, noNaN: true })
   const text = fc.oneof(
     double.map(String),
     fc.tuple(double, fc.nat(12)).map(([value, places]) => value.toFixed(places)),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (gx, rx) => {
       const fields = canarySample.split(',').with(27, gx).with(33, rx)
       const { values } = outputOf(linesOf([fields.join()]))[0].row

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { fitBands } from '../../../src/workloads/cows/fitting/bands.ts'
 import { calibrateModel } from '../../../src/workloads/cows/fitting/calibration.ts'
@@ -28,11 +28,11 @@ function examplesOf(points) {
   return examples
 }
 
-test("a tree's first cut is as pure as the best that trying every cut finds", () => {
+test("a tree's first cut is as pure as the best that trying every cut finds", async () => {
   const point = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.nat(6), fc.nat(6))
   const impurity = (side) =>
     side.length - side.reduce((sum, [label]) => sum + side.filter(([other]) => other === label).length / side.length, 0)
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(point, { minLength: 2, maxLength: 30 }), (points) => {
       const examples = examplesOf(points)
       const [root] = fitTree(examples, examples.sorted(), 8)

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { featuresOf } from '../../../src/workloads/cows/features.ts'
@@ -17,8 +17,8 @@ test('the sd is the sample sd, and is 0 for one sample', () => {
   expect(featuresOf(Float64Array.of(4), 1, ['gx'])).toMatchObject({ mean_gx: 4, sd_gx: 0 })
 })
 
-test('millionths are written as the decimal that reads back to the same double', () => {
-  fc.assert(
+test('millionths are written as the decimal that reads back to the same double', async () => {
+  await fc.assert(
     fc.property(fc.oneof(fc.integer(), fc.integer({ min: -9e14, max: 9e14 })), (millionths) => {
       const out = new FieldWriter(40)
       out.millionths(millionths)
@@ -75,7 +75,7 @@ test('classify gives a synthetic cow the reference rows, and finds nothing unlik
 test('stamps, due times and settled positions follow from the records', async () => {
   const small = (max) => fc.integer({ min: 1, max })
   await fc.assert(
-    fc.asyncProperty(small(5), small(3), small(4), small(260), async (cows, seconds, partitions, samplesPerRecord) => {
+    fc.property(small(5), small(3), small(4), small(260), async (cows, seconds, partitions, samplesPerRecord) => {
       const { records, rows } = await herdLap({ cows, seconds }, { partitions, samplesPerRecord })
       const positions = times(partitions, () => 0)
       const windows = new Map()

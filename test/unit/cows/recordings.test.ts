@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
 import { InputError } from '../../../src/model/errors.ts'
@@ -38,7 +38,7 @@ test('any mix of separators, decimal commas, quotes, line ends, a BOM, case and 
     endsLine: fc.boolean(),
   })
   await fc.assert(
-    fc.asyncProperty(style, async ({ mark, start, titles, spell, emptyRowAt, hasUnits, endsLine, ...syntax }) => {
+    fc.property(style, async ({ mark, start, titles, spell, emptyRowAt, hasUnits, endsLine, ...syntax }) => {
       const cells = body.map((row) => row.map((cell) => cell.replace('.', mark))).toSpliced(emptyRowAt, 0, ['', '', ''])
       const table = Papa.unparse(
         [header.map((name) => spell(name)), ...(hasUnits ? [['s', 'g', 'rad/s']] : []), ...cells],
@@ -53,7 +53,7 @@ test('any mix of separators, decimal commas, quotes, line ends, a BOM, case and 
 test('damage anywhere gives rows or an input error, and never a crash or NaN', async () => {
   const damage = fc.constantFrom('', '"', ',', '\n', '\0', 'e999', '-', '.', ' ', 'é')
   await fc.assert(
-    fc.asyncProperty(fc.nat(clean.length), fc.nat(8), damage, async (at, length, inserted) => {
+    fc.property(fc.nat(clean.length), fc.nat(8), damage, async (at, length, inserted) => {
       const result = await classifiedText(clean.slice(0, at) + inserted + clean.slice(at + length)).catch(
         (error) => error,
       )

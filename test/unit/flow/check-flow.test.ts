@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { checkFlow, loadFlow } from '../../../src/flow/check-flow.ts'
 
@@ -85,9 +85,9 @@ test('a cycle is refused with its steps', () => {
   ])
 })
 
-test('any damage to a file gives a flow or a problem within the file, and never a crash', () => {
+test('any damage to a file gives a flow or a problem within the file, and never a crash', async () => {
   const piece = fc.constantFrom('', '[', '{', ': ', '\n', ' ', '- ', 'null', '1', '*a', '&a ', '__proto__', 'true')
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(CHAIN.length), fc.nat(20), piece, (at, length, inserted) => {
       const { problems = [] } = check(CHAIN.slice(0, at) + inserted + CHAIN.slice(at + length))
       for (const { line } of problems) expect(line).toBeLessThanOrEqual(14)

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { BatchBuilder, NO_PRODUCER } from '../../../src/kafka/batch-builder.ts'
 import { RecordCursor } from '../../../src/kafka/record-cursor.ts'
@@ -28,8 +28,8 @@ const batches = fc.array(fc.record({ records, compression: fc.constantFrom('none
   maxLength: 4,
 })
 
-test('a fetch that starts and ends anywhere gives the records of its whole batches from the wanted offset', () => {
-  fc.assert(
+test('a fetch that starts and ends anywhere gives the records of its whole batches from the wanted offset', async () => {
+  await fc.assert(
     fc.property(batches, fc.constantFrom(0, 2 ** 40), fc.nat(80), fc.nat(3000), (log, base, skip, cut) => {
       let offset = base
       let size = 0
@@ -51,9 +51,9 @@ test('a fetch that starts and ends anywhere gives the records of its whole batch
   )
 })
 
-test('a batch with any bit flipped after its checksum is refused', () => {
+test('a batch with any bit flipped after its checksum is refused', async () => {
   const batch = batchOf([{ key: 'k', value: 'some value' }], 5)
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 17, max: batch.length - 1 }), fc.nat(7), (at, bit) => {
       const damaged = Buffer.from(batch)
       damaged[at] ^= 1 << bit

@@ -1,11 +1,11 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ByteCopier } from '../../../src/model/byte-copier.ts'
 
-test('a range of any size is copied exactly, and nothing beside it is touched', () => {
+test('a range of any size is copied exactly, and nothing beside it is touched', async () => {
   const copier = new ByteCopier()
   const bytes = fc.uint8Array({ minLength: 3, maxLength: 600, size: 'max' })
-  fc.assert(
+  await fc.assert(
     fc.property(bytes, fc.nat(3), fc.nat(9), (whole, start, at) => {
       const source = whole.subarray(start)
       const from = Math.min(start, source.length)

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { BATCHES_REMEMBERED, SendWindow } from '../../../src/kafka/send-window.ts'
 
@@ -44,7 +44,7 @@ function simulation() {
   return { state, run, settle }
 }
 
-test('whatever is lost and whenever the broker restarts, every batch is stored once and in order', () => {
+test('whatever is lost and whenever the broker restarts, every batch is stored once and in order', async () => {
   const step = fc.constantFrom(
     'add',
     'add',
@@ -56,7 +56,7 @@ test('whatever is lost and whenever the broker restarts, every batch is stored o
     'loseResponse',
     'restartBroker',
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 300, size: 'max' }), (steps) => {
       const { state, run, settle } = simulation()
       for (const step of steps) {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ArchiveWriter } from '../../../src/monitor/archive-writer.ts'
 import { decodeBlocks, encodeBlock } from '../../../src/workloads/monitoring/archive-format.ts'
@@ -14,8 +14,8 @@ const blocks = fc.array(fc.tuple(fc.string({ unit: 'grapheme' }), fc.integer({ m
 })
 const decode = (bytes, onTorn = () => {}) => [...decodeBlocks(bytes, 'a.gz', onTorn)]
 
-test('a file cut at any byte, with or without zeros after it, gives every block before the cut', () => {
-  fc.assert(
+test('a file cut at any byte, with or without zeros after it, gives every block before the cut', async () => {
+  await fc.assert(
     fc.property(blocks, fc.nat(), fc.constantFrom(0, 4096), (parts, seed, zeros) => {
       const written = parts.map(([text, offset]) => blockOf(text, offset))
       const encoded = written.map(encodeBlock)

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Board } from '../../../src/monitor/board.ts'
 import { RowFeed } from '../../../src/monitor/row-feed.ts'
@@ -24,9 +24,9 @@ test('a feed gives each row once and in order, and passes a gap only after waiti
   expect(await after()).toEqual([4])
 })
 
-test('a page that asks at any moments ends with what a fresh page gets', () => {
+test('a page that asks at any moments ends with what a fresh page gets', async () => {
   const step = fc.tuple(fc.nat(40_000), fc.constantFrom('a', 'b'), fc.constantFrom('-', 'jump'), fc.boolean())
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 60, size: 'max' }), (steps) => {
       const board = new Board()
       const ask = (view) => withAnswer(view, { job: null, changes: board.since(view.nextSeq) })

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseLogLine } from '../../../src/monitor/log-line.ts'
 
@@ -15,9 +15,9 @@ test('an access line keeps its request and status, and loses the client and the 
   })
 })
 
-test('any moment in an access line is read back', () => {
+test('any moment in an access line is read back', async () => {
   const moments = fc.integer({ min: 0, max: 4e9 }).map((seconds) => seconds * 1000)
-  fc.assert(
+  await fc.assert(
     fc.property(moments, fc.integer({ min: 100, max: 599 }), (timeMs, status) => {
       const [, day, month, year, time] = new Date(timeMs + 5.5 * 3_600_000).toUTCString().split(' ')
       const line = `::1 - - [${day}/${month}/${year}:${time} +0530] "GET /\\"a HTTP/2.0" ${status} 12`
@@ -39,8 +39,8 @@ test.each([
   expect([fields.timeMs, fields.level, fields.value]).toEqual([timeMs, level, value])
 })
 
-test('any line gives clean, bounded text and a time, unless it is blank', () => {
-  fc.assert(
+test('any line gives clean, bounded text and a time, unless it is blank', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'binary' }), fc.constantFrom(1, 3000), (piece, times) => {
       const { text, timeMs } = parseLogLine(`x${piece.repeat(times)}`, READ_AT)
       expect(text).toMatch(/^\P{Cc}{1,2000}$/u)

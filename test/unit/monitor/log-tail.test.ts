@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { LogTail } from '../../../src/monitor/log-tail.ts'
 import { scratch } from '../../support/scratch.ts'
@@ -28,7 +28,7 @@ function follow(pattern, from = 'start', clock = undefined) {
 
 const logWith = (text) => join(scratch({ 'app.log': text }), 'app.log')
 
-test('each line comes once and in order, through any mix of writes, rotations and restarts', () => {
+test('each line comes once and in order, through any mix of writes, rotations and restarts', async () => {
   const step = fc.constantFrom(
     'write',
     'write',
@@ -40,7 +40,7 @@ test('each line comes once and in order, through any mix of writes, rotations an
     'slow-copy',
     'restart',
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 40, size: 'max' }), fc.constantFrom(0, 400), (steps, padding) => {
       const log = logWith('')
       let follower = follow(log)

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { seededRandom, shuffled } from '../../../src/model/random.ts'
 import { timeProgram } from '../../../src/observer/program-timing.ts'
@@ -16,30 +16,26 @@ const countsOf = async (reference, stored) =>
 test('lost, wrong and duplicated rows are told apart in any order, even among rows that are alike', async () => {
   const fate = fc.constantFrom('kept', 'kept', 'lost', 'duplicated', 'wrong')
   await fc.assert(
-    fc.asyncProperty(
-      fc.array(fc.tuple(fc.nat(5), fate), { maxLength: 60, size: 'max' }),
-      fc.nat(),
-      async (rows, seed) => {
-        const random = seededRandom(seed)
-        const printed = shuffled(rows, random)
-        const stored = numbered(printed.map(([value]) => value)).flatMap(
-          (row, index) =>
-            ({ kept: [row], lost: [], duplicated: [row, row], wrong: [{ ...row, values: [-1] }] })[printed[index][1]],
-        )
-        const count = (kind) => rows.filter(([, fate]) => fate === kind).length
-        expect(
-          await countsOf(
-            rows.map(([value]) => value),
-            shuffled(stored, random),
-          ),
-        ).toMatchObject({
-          expected: rows.length,
-          lost: count('lost'),
-          duplicated: count('duplicated'),
-          wrong: count('wrong'),
-        })
-      },
-    ),
+    fc.property(fc.array(fc.tuple(fc.nat(5), fate), { maxLength: 60, size: 'max' }), fc.nat(), async (rows, seed) => {
+      const random = seededRandom(seed)
+      const printed = shuffled(rows, random)
+      const stored = numbered(printed.map(([value]) => value)).flatMap(
+        (row, index) =>
+          ({ kept: [row], lost: [], duplicated: [row, row], wrong: [{ ...row, values: [-1] }] })[printed[index][1]],
+      )
+      const count = (kind) => rows.filter(([, fate]) => fate === kind).length
+      expect(
+        await countsOf(
+          rows.map(([value]) => value),
+          shuffled(stored, random),
+        ),
+      ).toMatchObject({
+        expected: rows.length,
+        lost: count('lost'),
+        duplicated: count('duplicated'),
+        wrong: count('wrong'),
+      })
+    }),
   )
 })
 

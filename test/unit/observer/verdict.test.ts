@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { RowNumbers } from '../../../src/observer/row-numbers.ts'
 import { timeRows } from '../../../src/observer/timing.ts'
@@ -19,7 +19,7 @@ const idOf = ({ partition, seq }) => ({ partition, seq })
 test('a sink that drops, doubles or alters rows is caught with just those ids', async () => {
   const fates = fc.array(fc.constantFrom('kept', 'kept', 'lost', 'duplicated', 'wrong'), { maxLength: 90, size: 'max' })
   await fc.assert(
-    fc.asyncProperty(fates, async (fates) => {
+    fc.property(fates, async (fates) => {
       const reference = fates.map((_, index) => rowOf(index))
       const stored = reference.flatMap((row, index) => {
         const altered = { ...row, values: ['cow', row.values[1] * (1 + Number.EPSILON)] }

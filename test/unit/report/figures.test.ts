@@ -1,5 +1,5 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { chooseFigures } from '../../../src/report/choose-figures.ts'
 import { drawFigure, isHeatMap } from '../../../src/report/draw-figure.ts'
@@ -77,7 +77,7 @@ test('a point to which the x axis does not apply is drawn hollow at every value'
 test('however the axes are placed, every point is drawn, and only one that stands in is drawn twice', async () => {
   const sweep = { processor: ['storm', 'samza'], maxUncommitted: [1000, 2000], acks: ['all', '1'], partitions: [1, 2] }
   const analysis = await analyseFake(fakeRun({ sweep }))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray(Object.keys(sweep), { minLength: 1 }), ([x, ...series]) => {
       analysis.run.scenario.report.charts = [{ name: 'c', title: null, x, series, where: [] }]
       const cells = cellsOf(chooseFigures(analysis)[0])

@@ -26,13 +26,13 @@ describe('a missing tool gives the line that installs it', () => {
     vi.stubEnv('JAVA_HOME', '')
     vi.stubEnv('PATH', scratch())
     await expect(requireJava()).rejects.toThrow(
-      /need JDK 17, and the PATH has no java\. Install it with:\n.*install.*17/,
+      /need JDK 25, and the PATH has no java\. Install it with:\n.*install.*25/,
     )
   })
 
-  test('a JDK other than 17', async () => {
+  test('a JDK other than 25', async () => {
     vi.stubEnv('JAVA_HOME', withTools({ java: `echo 'openjdk version "21.0.2" 2024-01-16' >&2` }))
-    await expect(requireJava()).rejects.toThrow(/has Java 21\.0\.2\. Install it with:\n.*install.*17/)
+    await expect(requireJava()).rejects.toThrow(/has Java 21\.0\.2\. Install it with:\n.*install.*25/)
   })
 
   test('no Maven', async () => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { InputError } from '../../../src/model/errors.ts'
 import { builtInNames } from '../../../src/scenario/built-in.ts'
@@ -151,8 +151,8 @@ test('the shipped JSON schema is up to date (npm run schema writes it)', () => {
   expect(JSON.parse(readFileSync('scenarios/schema.json', 'utf8'))).toEqual(scenarioJsonSchema())
 })
 
-test('an amount reads the same in any unit, case and spacing', () => {
-  fc.assert(
+test('an amount reads the same in any unit, case and spacing', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 3600 }), fc.constantFrom('', ' '), fc.boolean(), (count, space, isUpper) => {
       const spell = (unit) => `${count}${space}${isUpper ? unit.toUpperCase() : unit}`
       expect(readSetting('commitPeriod', spell('s')).value).toBe(readSetting('commitPeriod', `${count * 1000}ms`).value)
@@ -188,7 +188,7 @@ test('any text gives a scenario or an InputError', async () => {
   )
   const file = join(scratch(), 's.yaml')
   await fc.assert(
-    fc.asyncProperty(fc.array(word, { maxLength: 12 }), async (words) => {
+    fc.property(fc.array(word, { maxLength: 12 }), async (words) => {
       await writeFile(file, words.join(''))
       const outcome = await loadScenario(file).catch((error) => error)
       expect(outcome instanceof InputError || outcome.scenario.points.length > 0).toBe(true)

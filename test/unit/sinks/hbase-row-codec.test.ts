@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { decodeKey, decodeValues, encodeKey, encodeValues } from '../../../src/sinks/hbase/row-codec.ts'
 
@@ -10,8 +10,8 @@ const cell = fc.oneof(
 )
 const tableOf = (types) => types.map((type, at) => ({ name: `c${at}`, type }))
 
-test('a key gives back its id, and keys sort as their ids do', () => {
-  fc.assert(
+test('a key gives back its id, and keys sort as their ids do', async () => {
+  await fc.assert(
     fc.property(id, id, (a, b) => {
       expect(decodeKey(encodeKey(a))).toEqual(a)
       expect(encodeKey(a).compare(encodeKey(b))).toBe(Math.sign(a.partition - b.partition || a.seq - b.seq))
@@ -19,8 +19,8 @@ test('a key gives back its id, and keys sort as their ids do', () => {
   )
 })
 
-test('values come back bit for bit', () => {
-  fc.assert(
+test('values come back bit for bit', async () => {
+  await fc.assert(
     fc.property(fc.array(cell), (cells) => {
       const [table, values] = [tableOf(cells.map(([type]) => type)), cells.map(([, value]) => value)]
       expect(decodeValues(encodeValues(values, table), table)).toEqual(values)

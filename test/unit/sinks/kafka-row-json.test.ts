@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { encodeRecords } from '../../../src/kafka/record-encoder.ts'
 import { decodeRow, decodeRowId, rowEncoder } from '../../../src/sinks/kafka/row-json.ts'
@@ -18,8 +18,8 @@ const row = fc.record({
 const jsonOf = ({ partition, seq, values }) =>
   Buffer.from(JSON.stringify({ partition, seq, [table[0].name]: values[0], c: values[1] }))
 
-test('each row becomes one record of plain JSON, and reads back whole or as its id', () => {
-  fc.assert(
+test('each row becomes one record of plain JSON, and reads back whole or as its id', async () => {
+  await fc.assert(
     fc.property(fc.array(row), (rows) => {
       expect(rowEncoder(table)(rows).equals(encodeRecords(rows.map(jsonOf)))).toBe(true)
       for (const each of rows) {

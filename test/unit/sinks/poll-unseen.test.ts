@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { pollUnseen } from '../../../src/sinks/poll-unseen.ts'
 
@@ -26,7 +26,7 @@ async function watch(partitions, arrivals) {
 
 test('each row is yielded once, by the first look after it is stored, in whatever order rows come', async () => {
   const ids = fc.array(fc.record({ partition: fc.nat(2), seq: fc.nat(25) }), { maxLength: 25 })
-  const property = fc.asyncProperty(fc.array(ids, { minLength: 1, maxLength: 5 }), async (arrivals) => {
+  const property = fc.property(fc.array(ids, { minLength: 1, maxLength: 5 }), async (arrivals) => {
     for (const [at, { yielded }] of (await watch(3, arrivals)).entries()) {
       const earlier = arrivals.slice(0, at).flat().map(textOf)
       const fresh = new Set(arrivals[at].map(textOf).filter((id) => !earlier.includes(id)))

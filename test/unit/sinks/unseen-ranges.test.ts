@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { SEQ_END, UnseenRanges } from '../../../src/sinks/unseen-ranges.ts'
 
@@ -13,8 +13,8 @@ function after(seqs) {
   return unseen
 }
 
-test('a row is new the first time it is seen, and never again', () => {
-  fc.assert(
+test('a row is new the first time it is seen, and never again', async () => {
+  await fc.assert(
     fc.property(sightings, (seqs) => {
       const unseen = new UnseenRanges()
       expect(seqs.map((seq) => unseen.see(seq))).toEqual(seqs.map((seq, at) => seqs.indexOf(seq) === at))
@@ -22,16 +22,16 @@ test('a row is new the first time it is seen, and never again', () => {
   )
 })
 
-test('with enough ranges, the cover is exactly the unseen rows', () => {
-  fc.assert(
+test('with enough ranges, the cover is exactly the unseen rows', async () => {
+  await fc.assert(
     fc.property(sightings, (seqs) => {
       expect(covered(after(seqs).cover(LARGEST))).toEqual(everySeq.filter((seq) => !seqs.includes(seq)))
     }),
   )
 })
 
-test('a cover of few ranges is in order, leaves out no unseen row and has no end', () => {
-  fc.assert(
+test('a cover of few ranges is in order, leaves out no unseen row and has no end', async () => {
+  await fc.assert(
     fc.property(sightings, fc.integer({ min: 1, max: 5 }), (seqs, most) => {
       const ranges = after(seqs).cover(most)
       const bounds = ranges.flatMap(({ from, to }) => [from, to])

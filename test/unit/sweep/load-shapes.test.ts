@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { dueAfterMs, loadOf, paceOf } from '../../../src/model/load.ts'
 import { shapes } from '../../../src/model/load-settings.ts'
@@ -30,7 +30,7 @@ test('a lead-in comes first, at a quarter of the rate', () => {
   expect(dueTimes(loadWith({ leadInMs: 2000 }), [500, 1500, 10_500, 10_600])).toEqual([2000, 3000, 12_000, 12_100])
 })
 
-test('every shape ends at its duration, and no sample is due before an earlier one', () => {
+test('every shape ends at its duration, and no sample is due before an earlier one', async () => {
   const settings = fc.record({
     shape: fc.constantFrom(...shapes),
     rate: fc.integer({ min: 100, max: 1e6 }),
@@ -39,7 +39,7 @@ test('every shape ends at its duration, and no sample is due before an earlier o
     durationMs: fc.integer({ min: 100, max: 100_000 }),
     leadInMs: fc.option(fc.integer({ min: 0, max: 10_000 })),
   })
-  fc.assert(
+  await fc.assert(
     fc.property(settings, (changes) => {
       const load = loadWith(changes)
       const times = dueTimes(

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { loadScenario } from '../../../src/scenario/load-scenario.ts'
 import { simulateCommits } from '../../../src/sweep/commit-simulation.ts'
@@ -27,8 +27,8 @@ describe('the order of trials', async () => {
     expect(heaps.filter((heap, index) => heap !== heaps[index - 1])).toHaveLength(2)
   })
 
-  test('resumes with just the trials that are missing', () => {
-    fc.assert(
+  test('resumes with just the trials that are missing', async () => {
+    await fc.assert(
       fc.property(fc.subarray(all), (finished) => {
         expect(
           missingTrials(

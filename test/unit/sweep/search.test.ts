@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { seededRandom } from '../../../src/model/random.ts'
 import { defaultSettings } from '../../../src/model/settings.ts'
@@ -52,13 +52,13 @@ function search(pipelineOf, { repeats = 1, settings = point } = {}) {
 }
 
 describe('a search', () => {
-  test('brackets any capacity within 10%, whatever the slow start and the jitter', () => {
+  test('brackets any capacity within 10%, whatever the slow start and the jitter', async () => {
     const pipelines = fc.record({
       capacity: fc.integer({ min: 500, max: 2_000_000 }),
       slowMs: fc.integer({ min: 0, max: 3000 }),
       jitterMs: fc.integer({ min: 0, max: 40 }),
     })
-    fc.assert(
+    await fc.assert(
       fc.property(pipelines, (pipeline) => {
         for (const { low, high } of search(() => pipeline, { repeats: 2 }).brackets) {
           expect(low).toBeLessThanOrEqual(pipeline.capacity)
