@@ -53,6 +53,8 @@ export interface JarSet {
   pom: string
   /** Java files to compile against the pom's jars. */
   sources?: readonly string[]
+  /** The oldest Java that must load them, if they also run outside our own JVMs. */
+  release?: number
 }
 
 export interface ResolvedJars {

@@ -31,11 +31,13 @@ export async function resolveJars(
   const jars = join(lib, '*')
   if (!set.sources) return { lib, classPath: jars }
   const sources = set.sources.map(packageFile)
-  const classes = join(jarsDirectory(), `${set.name}-classes-${await digestOf([packageFile(set.pom), ...sources])}`)
+  const digest = await digestOf([packageFile(set.pom), ...sources])
+  const classes = join(jarsDirectory(), `${set.name}-classes${set.release ?? ''}-${digest}`)
   await buildOnce(classes, signal, report, async (draft) => {
     report(`Compiling the Java for ${set.name}`)
     const lint = ['-Xlint:all,-path,-processing,-classfile', '-Werror']
-    const args = ['-proc:none', '-encoding', 'UTF-8', ...lint, '-cp', jars, '-d', draft, ...sources]
+    const release = set.release ? ['--release', String(set.release)] : []
+    const args = ['-proc:none', ...release, ...lint, '-cp', jars, '-d', draft, ...sources]
     await runTool('javac', args, {
       name: `Compiling the Java for ${set.name}`,
       cwd: draft,

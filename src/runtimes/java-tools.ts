@@ -3,6 +3,7 @@ import { InputError } from '../model/errors.ts'
 import { type RunOptions, runToEnd } from './run-to-end.ts'
 
 export const JAVA_MAJOR = '25'
+const LEAST_MAVEN = '3.10'
 
 /** A tool of the JDK that JAVA_HOME names, or else the one on the PATH, as Maven chooses. */
 export function jdkTool(name: 'java' | 'javac'): string {
@@ -17,7 +18,7 @@ const installLines = {
   },
   maven: {
     darwin: 'brew install maven',
-    other: 'sudo apt-get install maven   (Debian, Ubuntu; or: sdk install maven)',
+    other: 'sdk install maven   (with SDKMAN; or unpack it from maven.apache.org)',
   },
 }
 
@@ -49,8 +50,9 @@ export async function requireJavac(): Promise<string> {
 
 export async function requireMaven(): Promise<string> {
   const version = await versionOf(['mvn', '-B', '--version'], /Apache Maven (\d[\d.]*)/)
-  if (version) return version
-  throw missing("Fetching the servers' jars needs Maven, and mvn was not found.", 'maven')
+  if (version && version.localeCompare(LEAST_MAVEN, 'en', { numeric: true }) >= 0) return version
+  const found = version ? `this is ${version}` : 'mvn was not found'
+  throw missing(`Fetching the servers' jars needs Maven ${LEAST_MAVEN} or newer, and ${found}.`, 'maven')
 }
 
 export async function runHostTool(tool: 'mvn' | 'javac', args: readonly string[], options: RunOptions): Promise<void> {

@@ -322,6 +322,13 @@ describe('all four servers, on the process runtime', () => {
   })
 })
 
+test('Cassandra refuses user-defined functions, which this Java cannot confine (runtime: process)', async () => {
+  const native = { user_defined_functions_enabled: true }
+  await expect(servers.start({ ...storeServers.cassandra, name: 'unconfined' }, { native })).rejects.toThrow(
+    /User-defined functions must stay off/,
+  )
+})
+
 describe('Druid, on the process runtime', () => {
   test('holds and logs no connection beyond loopback', async () => {
     const store = await createdIn('druid')

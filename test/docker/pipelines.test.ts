@@ -33,7 +33,7 @@ describe('run, on real servers (runtime: docker)', () => {
     }
     for (const role of ['broker', 'processor', 'sink'])
       expect(trials.some(({ cpuSeconds }) => cpuSeconds[role] > 0)).toBe(true)
-    expect(header).toMatchObject({ runtime: 'docker', versions: { java: expect.stringMatching(/^17/) } })
+    expect(header).toMatchObject({ runtime: 'docker', versions: { java: expect.stringMatching(/^25/) } })
     expect(header.engine.memoryBytes).toBeGreaterThan(1e9)
     expect(readFileSync(join(out, 'report.html'), 'utf8')).toMatch(/docker/i)
     expect(containersOf(child.pid)).toEqual([])

@@ -68,7 +68,7 @@ describe('reflow, on real Kafka (runtime: process)', () => {
     expect((await committed())[0]).toBeLessThanOrEqual(550)
 
     const first = start({ ...reflow, retryMaxAge: 10_000 }, poison)
-    await soon(committed).toEqual([1000])
+    await soon(() => committed()).toEqual([1000])
     expect(await dead.values()).toEqual([])
     await first[Symbol.asyncDispose]()
 

@@ -10,13 +10,14 @@ import { readRun } from '../../src/results/run-store.ts'
 import { jarsDirectory } from '../../src/runtimes/cache.ts'
 import { ControlChannel } from '../../src/runtimes/control-channel.ts'
 import { freePorts } from '../../src/runtimes/free-ports.ts'
+import { processRuntime } from '../../src/runtimes/process-runtime.ts'
 import { start } from '../support/command.ts'
 import { asStored, contentsOf, driveJob, patiently } from '../support/driven-job.ts'
 import { isLoopback, listeners } from '../support/listeners.ts'
 import { makeCertificates, PASSWORD, startSecuredCassandra, startSecuredKafka } from '../support/secured-servers.ts'
 import { startStormCluster } from '../support/storm-cluster.ts'
 import { herd } from '../support/test-bench.ts'
-import { openTestServers } from '../support/test-servers.ts'
+import { never, openTestServers } from '../support/test-servers.ts'
 
 let servers
 let kafka
@@ -86,6 +87,13 @@ describe('a topology on a Storm cluster (runtime: process)', () => {
   })
   const submit = (changes, parts = {}, host = stormSubmitter) =>
     openJob(host, { nimbus: storm.endpoint, changes: { processorMemoryBytes: 256e6, ...changes }, ...parts })
+
+  test('its classes load on Java 17, which a cluster may still run', async () => {
+    const { classPath } = await processRuntime.resolveJars(stormSubmitter.jars, never, () => {})
+    const bolt = readFileSync(join(classPath.split(':')[0], 'kappabench/ClassifierBolt.class'))
+    // The class file's major version.
+    expect(bolt.readUInt16BE(6)).toBe(61)
+  })
 
   test('on two workers it keeps the gate, gives right rows, shows no password and leaves no topic', async () => {
     const changes = { commitPeriodMs: 3_600_000, 'native.storm.topology.workers': 2 }

@@ -42,7 +42,8 @@ export const stormProcessor: Processor = {
   host: {
     name: 'storm',
     version: '2.8.3',
-    jars: engineJars('storm'),
+    // A topology also runs on the user's own cluster, whose Java may be the oldest that Storm takes.
+    jars: { ...engineJars('storm'), release: 17 },
     portCount: 1,
     startSeconds: 6,
     trialsPerStart: 250,

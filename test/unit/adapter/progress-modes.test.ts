@@ -115,7 +115,9 @@ function life(progress, logs, commits, stores, maxUncommitted) {
     run = scriptedRun(progress, stores.length)
     return run
   }
-  const options = { program: { progress }, inputs: [{ topic: 'in' }], outputs: stores, maxRecordBytes: 100 }
+  // Without sockets, output is gathered by the real clock, which a count of turns cannot bound.
+  const program = { progress, sockets: true }
+  const options = { program, inputs: [{ topic: 'in' }], outputs: stores, maxRecordBytes: 100 }
   const changes = new Wakeup()
   const open = lanes.filter(({ hasEnded }) => !hasEnded)
   const context = { options, destinations, changes, meter: noMeter, signal: ending.signal, onGiven() {} }

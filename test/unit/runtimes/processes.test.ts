@@ -39,13 +39,18 @@ describe('a missing tool gives the line that installs it', () => {
     vi.stubEnv('PATH', scratch())
     await expect(requireMaven()).rejects.toThrow(/mvn was not found\. Install it with:\n.*install maven/)
   })
+
+  test('a Maven older than 3.10', async () => {
+    vi.stubEnv('PATH', `${withTools({ mvn: 'echo Apache Maven 3.9.11' })}/bin:${process.env.PATH}`)
+    await expect(requireMaven()).rejects.toThrow(/3\.10 or newer, and this is 3\.9\.11\. Install it with/)
+  })
 })
 
 describe('the jar cache', () => {
   const jars = { name: 'kafka', pom: 'src/services/kafka/pom.xml' }
   function withSlowMaven() {
     const directory = withTools({
-      mvn: `[ "$2" = --version ] && exec echo Apache Maven 3.9.0
+      mvn: `[ "$2" = --version ] && exec echo Apache Maven 3.10.0
         echo >> "$KAPPABENCH_CACHE/downloads"; touch first.jar; echo Downloaded from somewhere; sleep 0.5; touch last.jar`,
     })
     vi.stubEnv('PATH', `${directory}/bin:${process.env.PATH}`)
