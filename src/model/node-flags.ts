@@ -1,5 +1,13 @@
-/**
- * For a Node process that streams bytes. With V8's small young generation, buffers in flight are promoted and the
- * collector then runs without pause. Its parallel threads would only take cores from the pipeline.
- */
-export const STREAMING_FLAGS: readonly string[] = ['--min-semi-space-size=16', '--single-threaded-gc']
+// Node refuses a flag that it does not know, and V8 drops this one once it is the default.
+const countingBuffers = process.versions.node.startsWith('26.') ? ['--external-memory-accounted-in-global-limit'] : []
+
+/** For a Node process that streams bytes. */
+export const STREAMING_FLAGS: readonly string[] = [
+  // With V8's small young generation, buffers in flight are promoted and the collector then runs without pause.
+  '--min-semi-space-size=16',
+  // Its parallel threads would only take cores from the pipeline.
+  '--single-threaded-gc',
+  // Together these leave spent buffers to the young collector. Otherwise they set off one full collection after another.
+  '--initial-old-space-size=128',
+  ...countingBuffers,
+]

@@ -8,9 +8,10 @@ import { runFlow } from '../../src/flow/run-flow.ts'
 import { listTopics } from '../../src/kafka/admin.ts'
 import { withAdmin } from '../../src/kafka/admin-client.ts'
 import { addressText } from '../../src/model/endpoint.ts'
+import { STREAMING_FLAGS } from '../../src/model/node-flags.ts'
 import { workRoot } from '../../src/runtimes/cache.ts'
 import { kafkaServer } from '../../src/services/kafka/server.ts'
-import { start, startProgram } from '../support/command.ts'
+import { BIN, start, startProgram } from '../support/command.ts'
 import { descendantsOf, isRunning } from '../support/descendants.ts'
 import { bundleInto, checkoutFile, eventually, numbers, openTopic, valuesIn } from '../support/flow-commands.ts'
 import { scratch } from '../support/scratch.ts'
@@ -174,6 +175,26 @@ describe('adapter', () => {
     await input.end()
     expect((await start(cwd, ['adapter', `${id}.json`]).ended).code).toBe(0)
     expect((await valuesIn(broker, output)).toSorted()).toEqual([...numbers(1000), id, id].toSorted())
+  })
+
+  test("it runs with the collector's flags, and still reads a configuration from the shell's <(…)", async () => {
+    const input = await openTopic(broker)
+    await input.send(['1'])
+    const [flags, copy] = [freshName('output'), freshName('output')]
+    const command = ['sh', '-c', 'cat >/dev/null; tr "\\0" "\\n" </proc/$ADAPTER/cmdline']
+    const cwd = scratch({
+      'flags.json': configOf(input.topic, flags, { id: flags, command, progress: 'whole' }),
+      'copy.json': configOf(input.topic, copy, { id: copy, command: ['cat'] }),
+    })
+    const script = 'ADAPTER=$$ exec "$@" flags.json --to-end'
+    for (const line of [script, '"$@" <(cat copy.json) --to-end']) {
+      const { code, stderr } = await startProgram(['bash', '-c', line, 'bash', process.execPath, BIN, 'adapter'], {
+        cwd,
+      }).ended
+      expect(code, stderr).toBe(0)
+    }
+    expect(await valuesIn(broker, flags)).toEqual(expect.arrayContaining([...STREAMING_FLAGS]))
+    expect(await valuesIn(broker, copy)).toEqual(['1'])
   })
 
   test('the one-file build runs outside the checkout, takes its configuration from a coordinator, and keeps the token', async () => {
