@@ -1,4 +1,4 @@
-// Node refuses a flag that it does not know, and V8 drops this one once it is the default.
+// Node refuses a flag that it does not know, and a later V8 may drop this one.
 const countingBuffers = process.versions.node.startsWith('26.') ? ['--external-memory-accounted-in-global-limit'] : []
 
 /** For a Node process that streams bytes. */

@@ -19,6 +19,9 @@ export function javaCommand({ jit, heapBytes = DEFAULT_HEAP_BYTES, directory, ja
     '--enable-native-access=ALL-UNNAMED',
     '--sun-misc-unsafe-memory-access=allow',
     '-Djava.net.preferIPv4Stack=true',
+    // These follow the locale, and a container has none.
+    '-Dstdout.encoding=UTF-8',
+    '-Dstderr.encoding=UTF-8',
     `-Djava.io.tmpdir=${directory}`,
     '-cp',
     jars.classPath,
